@@ -1,0 +1,86 @@
+"""Array aliases, and the few matrix operations that every layer needs."""
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+
+Floats: TypeAlias = NDArray[Any]
+Indices: TypeAlias = NDArray[Any]
+Mask: TypeAlias = NDArray[np.bool_]
+Names: TypeAlias = NDArray[np.object_]
+Sparse: TypeAlias = sparse.csr_array
+
+BLOCK_CELLS = 8_000_000
+
+
+def as_names(values: Iterable[str]) -> Names:
+    return np.array(list(values), dtype=object)
+
+
+def positions(names: Iterable[str], among: Iterable[str]) -> Indices:
+    """Where each name stands in `among`, or -1."""
+    index = {name: i for i, name in enumerate(among)}
+    return np.array([index.get(name, -1) for name in names], dtype=np.int64)
+
+
+def mask_of(indices: Indices, size: int) -> Mask:
+    mask = np.zeros(size, dtype=bool)
+    mask[indices] = True
+    return mask
+
+
+def strongest(
+    rows: ArrayLike, columns: ArrayLike, values: ArrayLike, shape: tuple[int, int]
+) -> Sparse:
+    """A float32 matrix in which a repeated cell keeps its largest value."""
+    cells = np.asarray(rows, dtype=np.int64) * shape[1] + np.asarray(columns, dtype=np.int64)
+    order = np.argsort(cells)
+    cells = cells[order]
+    first = np.flatnonzero(np.diff(cells, prepend=-1))
+    data = np.maximum.reduceat(np.asarray(values, dtype=np.float32)[order], first)
+    row, column = np.divmod(cells[first], max(shape[1], 1))
+    return sparse.csr_array((data, (row.astype(np.int32), column.astype(np.int32))), shape=shape)
+
+
+def indicator(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> Sparse:
+    """A 0/1 float32 matrix with ones at the given cells."""
+    cells = np.asarray(rows, dtype=np.int32), np.asarray(columns, dtype=np.int32)
+    return binary(sparse.csr_array((np.ones(len(cells[0]), np.float32), cells), shape=shape))
+
+
+def binary(matrix: Sparse) -> Sparse:
+    """One wherever the matrix is not zero."""
+    return sparse.csr_array(matrix != 0, dtype=np.float32)
+
+
+def row_counts(matrix: Sparse) -> Indices:
+    return np.diff(matrix.indptr)
+
+
+def row_of_each_entry(matrix: Sparse) -> Indices:
+    return np.repeat(np.arange(matrix.shape[0]), row_counts(matrix))
+
+
+def scale_rows(matrix: Sparse, factors: Floats) -> Sparse:
+    data = matrix.data * np.repeat(factors, row_counts(matrix)).astype(matrix.dtype)
+    return sparse.csr_array((data, matrix.indices.copy(), matrix.indptr.copy()), shape=matrix.shape)
+
+
+def reciprocal(values: Floats) -> Floats:
+    """1 / x, and 0 where x is 0."""
+    values = np.asarray(values, dtype=np.result_type(values, np.float32))
+    return np.divide(1, values, out=np.zeros_like(values), where=values != 0)
+
+
+def unit_rows(matrix: Sparse) -> Sparse:
+    """Rows scaled to unit length, so that their products are cosines."""
+    return scale_rows(matrix, reciprocal(np.sqrt(matrix.power(2).sum(axis=1))))
+
+
+def blocks(rows: Indices, width: int, cells: int = BLOCK_CELLS) -> list[Indices]:
+    """Cut `rows` so that a dense block of `width` columns stays small."""
+    step = max(1, cells // max(width, 1))
+    return [rows[start : start + step] for start in range(0, len(rows), step)]

@@ -1,0 +1,1 @@
+"""What is derived from evidence without labels, once, and cached by content."""

@@ -1,0 +1,1 @@
+"""The prediction methods, their shared solvers and calibration."""

@@ -1,0 +1,56 @@
+"""What a method is. A user's own needs only `fit`, and a model with `score`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+
+from guiltby.core.arrays import Floats, Indices, Mask
+from guiltby.core.study import Study
+
+
+class Model(Protocol):
+    def score(self, proteins: Indices) -> Floats:
+        """A dense block of `proteins` by the fitted study's `labels.terms`.
+
+        Scores are finite, higher for likelier pairs, and on the method's own scale. A protein's
+        scores do not depend on which others are asked for with it.
+        """
+
+
+class Method(Protocol):
+    """A frozen dataclass of parameters. Random methods have a field named `seed`."""
+
+    def fit(self, study: Study) -> Model:
+        """Learn `study.labels`, the labels of one aspect."""
+
+
+@runtime_checkable
+class HoldsOut(Protocol):
+    """A model that spares the shared calibration step a second fit."""
+
+    def held_out(self, proteins: Indices) -> Floats:
+        """Like `score`, for known proteins, each as if its own labels had been hidden."""
+
+
+@dataclass(frozen=True)
+class Calls:
+    """A paper's own yes/no decisions, for a block of proteins by terms."""
+
+    called: Mask
+    details: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """What the paper attaches to a call, such as "confidence"; each broadcasts to the block."""
+
+
+@runtime_checkable
+class Decides(Protocol):
+    """A model with its paper's own decision rule, which `--raw` writes to `calls.tsv`."""
+
+    def decide(self, proteins: Indices) -> Calls: ...
+
+
+@runtime_checkable
+class Describes(Protocol):
+    def describe(self) -> dict[str, Any]:
+        """A few fitted facts for `run.json`, such as each source's weight."""

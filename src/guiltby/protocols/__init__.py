@@ -1,0 +1,1 @@
+"""Cross-validation, time splits and comparisons of methods."""
