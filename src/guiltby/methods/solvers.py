@@ -1,0 +1,139 @@
+"""Linear systems over a network, for many right-hand sides, without a dense matrix."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Protocol
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+from guiltby.core.arrays import Floats, Sparse, reciprocal
+from guiltby.core.events import notify
+from guiltby.core.jobs import run_jobs
+
+WIDTH = 64
+"""Columns solved together: enough to fill vector registers, few enough to stay in cache."""
+
+
+class Operator(Protocol):
+    """A symmetric positive definite matrix, known only by what it does to a block of columns."""
+
+    @property
+    def diagonal(self) -> Floats:
+        """The diagonal, or something like it: the preconditioner."""
+
+    def __matmul__(self, block: Floats) -> Floats: ...
+
+
+@dataclass(frozen=True)
+class DiagonalMinus:
+    """diag(`diagonal`) - `links`. With 1 + degree on the diagonal, that is I + the Laplacian."""
+
+    diagonal: Floats
+    links: Sparse
+
+    def __matmul__(self, block: Floats) -> Floats:
+        return self.diagonal.astype(block.dtype)[:, None] * block - product(self.links, block)
+
+
+def solve(
+    operator: Operator, targets: Floats | Sparse, *, tolerance: float = 1e-5, steps: int = 1000
+) -> Floats:
+    """X such that `operator @ X = targets`, by preconditioned conjugate gradients.
+
+    Each column stops once its own residual has shrunk by `tolerance`, so it does not depend on
+    the others. The work is done in the precision of `targets`; float32 is twice as fast.
+
+    >>> links = sparse.csr_array([[0.0, 1.0], [1.0, 0.0]])
+    >>> solve(DiagonalMinus(np.array([2.0, 2.0]), links), np.array([[3.0], [0.0]])).round(6)
+    array([[2.],
+           [1.]])
+    """
+    targets = sparse.csc_array(targets) if sparse.issparse(targets) else targets
+    solution = np.empty(targets.shape, np.result_type(targets.dtype, np.float32))
+    spans = [slice(start, start + WIDTH) for start in range(0, targets.shape[1], WIDTH)]
+    job = partial(_solve_columns, operator, tolerance, steps)
+    solved = run_jobs(job, [targets[:, span] for span in spans], local=True)
+    converged = True
+    for span, (columns, done) in zip(spans, solved, strict=True):
+        solution[:, span] = columns
+        converged &= done
+    if not converged:
+        notify(f"a linear solver did not converge in {steps} steps, so some scores are approximate")
+    return solution
+
+
+def _solve_columns(
+    operator: Operator, tolerance: float, steps: int, targets: Floats | sparse.csc_array
+) -> tuple[Floats, bool]:
+    dense = targets if isinstance(targets, np.ndarray) else targets.toarray()
+    residual = np.array(dense, dtype=np.result_type(dense, np.float32), order="C")
+    scale = reciprocal(operator.diagonal).astype(residual.dtype)
+    solution, direction = np.zeros_like(residual), scale[:, None] * residual
+    size = _column_products(residual, direction)
+    goal = tolerance**2 * size
+    for _ in range(steps):
+        active = size > goal
+        if not active.any():
+            break
+        image = operator @ direction
+        step = active * size * reciprocal(_column_products(direction, image))
+        previous = size
+        size = _advance(solution, residual, direction, image, step.astype(scale.dtype), scale)
+        direction *= (active * size * reciprocal(previous)).astype(scale.dtype)
+        direction += scale[:, None] * residual
+    return solution, bool((size <= goal).all())
+
+
+@njit(nogil=True, cache=True)
+def _column_products(first: Floats, second: Floats) -> Floats:
+    total = np.zeros(first.shape[1])
+    for i in range(first.shape[0]):
+        for c in range(first.shape[1]):
+            total[c] += first[i, c] * second[i, c]
+    return total
+
+
+@njit(nogil=True, cache=True)
+def _advance(
+    solution: Floats,
+    residual: Floats,
+    direction: Floats,
+    image: Floats,
+    step: Floats,
+    scale: Floats,
+) -> Floats:
+    """Take one step in place, and return the preconditioned size of each new residual."""
+    size = np.zeros(len(step))
+    for i in range(len(scale)):
+        for c in range(len(step)):
+            solution[i, c] += step[c] * direction[i, c]
+        for c in range(len(step)):
+            residual[i, c] -= step[c] * image[i, c]
+            size[c] += scale[i] * residual[i, c] * residual[i, c]
+    return size
+
+
+def product(matrix: Sparse, block: Floats) -> Floats:
+    """`matrix @ block` for about `WIDTH` columns: faster than SciPy's, and without the GIL."""
+    result = np.zeros((matrix.shape[0], block.shape[1]), block.dtype)
+    _add_product(matrix.indptr, matrix.indices, matrix.data, np.ascontiguousarray(block), result)
+    return result
+
+
+@njit(nogil=True, cache=True, fastmath={"contract"})
+def _add_product(starts: Floats, columns: Floats, values: Floats, x: Floats, out: Floats) -> None:
+    for i in range(len(out)):
+        at, end = starts[i], starts[i + 1]
+        # Four entries a pass, as reading and writing the output row is what costs.
+        while at + 4 <= end:
+            p, q, r, s = columns[at], columns[at + 1], columns[at + 2], columns[at + 3]
+            a, b, c, d = values[at], values[at + 1], values[at + 2], values[at + 3]
+            for k in range(x.shape[1]):
+                out[i, k] = out[i, k] + a * x[p, k] + b * x[q, k] + c * x[r, k] + d * x[s, k]
+            at += 4
+        for rest in range(at, end):
+            p, a = columns[rest], values[rest]
+            for k in range(x.shape[1]):
+                out[i, k] += a * x[p, k]
