@@ -1,0 +1,1 @@
+"""The speed table. Each module here has `measure() -> list[Row]`."""
