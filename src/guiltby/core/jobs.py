@@ -41,7 +41,12 @@ def parallel(workers: int | None = None, *, cluster: Executor | None = None) -> 
 
 
 def run_jobs(
-    job: Callable[[Item], Result], items: Sequence[Item], task: str = "", *, local: bool = False
+    job: Callable[[Item], Result],
+    items: Sequence[Item],
+    task: str = "",
+    *,
+    local: bool = False,
+    wide: bool = False,
 ) -> Iterator[Result]:
     """Yield `job(item)` for each item in order, and show progress if the `task` has a name.
 
@@ -49,8 +54,9 @@ def run_jobs(
     cores: jobs within jobs never oversubscribe. BLAS keeps to one thread, which also makes
     results the same for any number of workers, provided `items` does not depend on it.
     Jobs must pickle, unless they are `local`: too small or too tied to memory to travel.
+    A `wide` job keeps all of `workers()` busy by itself, so a machine runs one at a time.
     """
-    results = _results(job, items, None if local else _pool.get().cluster)
+    results = _results(job, items, None if local else _pool.get().cluster, wide)
     return track(results, task, len(items)) if task else results
 
 
@@ -64,9 +70,9 @@ def single_threaded_blas() -> Iterator[None]:
 
 
 def _results(
-    job: Callable[[Item], Result], items: Sequence[Item], cluster: Executor | None
+    job: Callable[[Item], Result], items: Sequence[Item], cluster: Executor | None, wide: bool
 ) -> Iterator[Result]:
-    width = max(1, min(workers(), len(items)))
+    width = 1 if wide else max(1, min(workers(), len(items)))
     share = workers() // width
 
     def run(item: Item) -> Result:

@@ -1,0 +1,1 @@
+"""The sequence search tools, behind one interface. `guiltby.evidence.homology` drives them."""
