@@ -1,0 +1,1 @@
+"""Green's function propagation with correlated labels, and the methods it was compared with."""

@@ -1,0 +1,1 @@
+"""Nearest neighbours that also vote for terms similar to their own."""
