@@ -61,5 +61,10 @@ def ratio(above: Floats, below: Floats) -> Floats:
     return np.divide(above, below, out=np.zeros(np.broadcast(above, below).shape), where=below != 0)
 
 
+def quotient(above: Floats, below: Floats | int) -> Floats:
+    """A quotient that is NaN where the divisor is 0."""
+    return above / np.where(below != 0, below, np.nan)
+
+
 def f_measure(precision: Floats, recall: Floats) -> Floats:
     return ratio(2 * precision * recall, precision + recall)

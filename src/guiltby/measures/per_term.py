@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from guiltby.core.arrays import Floats, Indices, Sparse, row_counts, row_of_each_entry
-from guiltby.measures.pairs import Matrix, as_sparse, at_cells, without
+from guiltby.measures.pairs import Matrix, as_sparse, at_cells, quotient, without
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,14 +27,14 @@ class Ranking:
     def auc(self) -> Floats:
         """The chance that a member outscores another protein; NaN without both kinds."""
         wins = self._sum(self.lower + self.tied / 2) - self.members.astype(float) ** 2 / 2
-        return _quotient(wins, self.members * (self.proteins - self.members))
+        return quotient(wins, self.members * (self.proteins - self.members))
 
     @property
     def average_precision(self) -> Floats:
         """The mean precision at the members' own scores; NaN without a member."""
         place = self.term * (self.proteins.max(initial=0) + 1) + self.lower
         found = np.cumsum(self.members)[self.term] - np.searchsorted(np.sort(place), place)
-        return _quotient(self._sum(found / (self.proteins[self.term] - self.lower)), self.members)
+        return quotient(self._sum(found / (self.proteins[self.term] - self.lower)), self.members)
 
     def _sum(self, values: Floats) -> Floats:
         return np.bincount(self.term, values, len(self.members))
@@ -86,7 +86,3 @@ def mean_defined(values: Floats) -> float:
     """The mean of the values that are not NaN; NaN if there is none."""
     defined = values[~np.isnan(values)]
     return float(defined.mean()) if len(defined) else float("nan")
-
-
-def _quotient(above: Floats, below: Indices) -> Floats:
-    return above / np.where(below > 0, below, np.nan)
