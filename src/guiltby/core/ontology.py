@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal, Self
 
 import numpy as np
@@ -117,11 +117,11 @@ class Ontology:
         turn = np.arange(len(order)) - np.searchsorted(group[order], group[order])
         step = turn - depth[order] * len(terms)
         steps = [(children[step == s], parents[step == s]) for s in np.unique(step)]
+        return partial(_lift, steps)
 
-        def lift(scores: Floats) -> Floats:
-            by_term = scores.T.copy()
-            for child, parent in steps:
-                by_term[parent] = np.maximum(by_term[parent], by_term[child])
-            return by_term.T
 
-        return lift
+def _lift(steps: list[tuple[Indices, Indices]], scores: Floats) -> Floats:
+    by_term = scores.T.copy()
+    for child, parent in steps:
+        by_term[parent] = np.maximum(by_term[parent], by_term[child])
+    return np.ascontiguousarray(by_term.T)

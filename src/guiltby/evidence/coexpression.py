@@ -25,11 +25,14 @@ def standardized(values: Floats) -> Floats:
     return (centred * reciprocal(length * (length > 1e-6 * np.abs(mean)))).astype(np.float32)
 
 
-def nearest(rows: Floats, k: int, among: Indices | None = None) -> tuple[Indices, Floats]:
-    """For each row, the k others (of `among`) with the largest products, best first, and those."""
+def nearest(
+    rows: Floats, k: int, among: Indices | None = None, *, of: Indices | None = None
+) -> tuple[Indices, Floats]:
+    """For each row `of`, the k others `among` with the largest products, best first, and those."""
+    of = np.arange(len(rows)) if of is None else of
     among = np.arange(len(rows)) if among is None else among
     job = partial(_nearest_block, rows, among, rows[among].T, min(k, len(among)))
-    found = list(run_jobs(job, blocks(np.arange(len(rows)), len(among)), local=True))
+    found = list(run_jobs(job, blocks(of, len(among)), local=True))
     return np.vstack([best for best, _ in found]), np.vstack([value for _, value in found])
 
 

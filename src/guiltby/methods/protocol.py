@@ -6,7 +6,7 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from guiltby.core.arrays import Floats, Indices, Mask
+from guiltby.core.arrays import Floats, Indices, Mask, Sparse
 from guiltby.core.study import Study
 
 
@@ -32,6 +32,28 @@ class HoldsOut(Protocol):
 
     def held_out(self, proteins: Indices) -> Floats:
         """Like `score`, for known proteins, each as if its own labels had been hidden."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Scores that were made without the labels beside them. All are proteins by terms."""
+
+    scores: Floats
+    truth: Sparse
+    held: Sparse | None = None
+    """For partial knowledge: the pairs that stayed visible, and so do not count."""
+    probabilistic: bool = False
+
+    @property
+    def open_pairs(self) -> Mask:
+        return np.ones(self.scores.shape, bool) if self.held is None else self.held.toarray() == 0
+
+
+@runtime_checkable
+class Validates(Protocol):
+    """A model that sets proteins aside as it learns, and so brings its own trials."""
+
+    def trial(self, *, partial: bool) -> Trial: ...
 
 
 @dataclass(frozen=True)

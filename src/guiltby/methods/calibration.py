@@ -1,0 +1,150 @@
+"""From any method's scores to probabilities, learnt on held-out pairs.
+
+The log odds are a sum of rising, piecewise-linear curves, so the order within a term is kept.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, logit
+
+from guiltby.core.annotations import Labels
+from guiltby.core.arrays import Floats, Mask, reciprocal
+from guiltby.methods.protocol import Trial
+
+Lift = Callable[[Floats], Floats]
+
+SAMPLED_PAIRS = 40_000
+LEAST_RISE = 0.01
+SHRINKAGE = 0.05
+
+
+@dataclass(frozen=True)
+class Logistic:
+    """A logistic model with one strictly rising curve for each view of a pair."""
+
+    knots: tuple[Floats, ...]
+    heights: tuple[Floats, ...]
+
+    def log_odds(self, *views: Floats) -> Floats:
+        """The views broadcast against each other."""
+        total = np.zeros((), dtype=np.float32)
+        for view, knots, heights in zip(views, self.knots, self.heights, strict=True):
+            # Beyond the knots the curve flattens without ever making a tie.
+            beyond = np.tanh((view - np.clip(view, knots[0], knots[-1])) / (np.ptp(knots) or 1))
+            total = total + (np.interp(view, knots, heights) + beyond / 10).astype(np.float32)
+        return total
+
+    @classmethod
+    def fit(cls, views: Sequence[Floats], truth: Mask, weights: Floats) -> Self:
+        knots = tuple(_knots(view, truth) for view in views)
+        ramps = [
+            np.clip((view[:, None] - at[:-1]) / np.diff(at), 0, 1)
+            for view, at in zip(views, knots, strict=True)
+        ]
+        design = np.hstack([np.ones((len(truth), 1)), *ramps])
+        fitted = _rises(design, truth, weights)
+        rises = np.split(fitted[1:], np.cumsum([len(at) - 1 for at in knots])[:-1])
+        heights = [np.concatenate([[0], np.cumsum(rise)]) for rise in rises]
+        return cls(knots, (heights[0] + fitted[0], *heights[1:]))
+
+
+def _knots(view: Floats, truth: Mask) -> Floats:
+    """Mostly where the true pairs lie, since nearly all pairs are false and score low."""
+    view = view.astype(np.float64)
+    inner = np.linspace(0, 1, int(np.clip(truth.sum() // 100, 2, 10)) + 1)
+    everywhere = np.quantile(view, [0, 0.02, 0.2, 0.5, 1], method="nearest")
+    among_true = np.quantile(view[truth], inner, method="nearest") if truth.any() else []
+    return np.unique(np.concatenate([everywhere, among_true]))
+
+
+def _rises(design: Floats, truth: Mask, weights: Floats) -> Floats:
+    rate = (weights @ truth + 0.5) / (weights.sum() + 1)
+    start = np.r_[np.log(rate / (1 - rate)) - 3, np.full(design.shape[1] - 1, 6 / design.shape[1])]
+    # Whitening by the curvature lets the optimiser finish in a few dozen steps.
+    scale = 1 / np.sqrt(design[truth].var(axis=0) * truth.sum() + 1) if truth.any() else 1.0
+
+    def loss(scaled: Floats) -> tuple[float, Floats]:
+        rises = scaled * scale
+        odds = design @ rises
+        value = weights @ (np.logaddexp(0, odds) - truth * odds)
+        gradient = (weights * (expit(odds) - truth)) @ design + SHRINKAGE * (rises - start)
+        return value + SHRINKAGE * np.sum((rises - start) ** 2) / 2, gradient * scale
+
+    lowest = np.r_[-np.inf, np.full(design.shape[1] - 1, LEAST_RISE)] / scale
+    bounds = [(low, None) for low in lowest]
+    options = {"maxiter": 150, "maxcor": 30, "ftol": 1e-7}
+    return minimize(loss, start / scale, jac=True, bounds=bounds, options=options).x * scale
+
+
+def sample_pairs(
+    scores: Floats, truth: Mask, open_pairs: Mask, rng: np.random.Generator
+) -> tuple[tuple[np.ndarray, ...], Floats]:
+    """Cells that stand for all open pairs, and their weights: mostly true or high-scoring ones."""
+    chance = np.full(scores.shape, min(1, SAMPLED_PAIRS / 3 / scores.size), dtype=np.float32)
+    glimpse = rng.choice(scores.ravel(), 200_000)
+    for share in (30, 6):
+        high = scores > np.quantile(glimpse, max(0, 1 - share * truth.mean()))
+        chance[high] = np.maximum(chance[high], SAMPLED_PAIRS / 3 / max(high.sum(), 1))
+    chance[truth] = SAMPLED_PAIRS / 3 / max(truth.sum(), 1)
+    cells = np.nonzero(open_pairs & (rng.random(scores.shape, dtype=np.float32) < chance))
+    return cells, 1 / np.minimum(chance[cells], 1).astype(np.float64)
+
+
+@dataclass(frozen=True)
+class TermAdjustment:
+    """Weighs a raw score against its term's usual scores and its term's frequency."""
+
+    centre: Floats
+    scale: Floats
+    prior: Floats
+    curves: Logistic
+
+    def log_odds(self, scores: Floats) -> Floats:
+        unusual = (scores - self.centre) * self.scale
+        return self.curves.log_odds(scores, unusual, np.log(self.prior))
+
+    @classmethod
+    def fit(cls, trial: Trial, prior: Floats, rng: np.random.Generator) -> Self:
+        scores, truth = trial.scores, trial.truth.toarray() > 0
+        centre, spread = scores.mean(axis=0, dtype=np.float64), scores.std(axis=0, dtype=np.float64)
+        scale = reciprocal(spread * (spread > 1e-6 * np.abs(centre)))
+        (row, term), weights = sample_pairs(scores, truth, trial.open_pairs, rng)
+        raw = scores[row, term]
+        views = raw, (raw - centre[term]) * scale[term], np.log(prior[term])
+        return cls(centre, scale, prior, Logistic.fit(views, truth[row, term], weights))
+
+
+@dataclass(frozen=True)
+class Calibration:
+    by_term: TermAdjustment | None
+    """None for scores that are probabilities already."""
+    overall: Logistic
+    """Mends what is left, once scores are consistent with the hierarchy."""
+
+    def probabilities(self, scores: Floats, lift: Lift) -> Floats:
+        return expit(self.overall.log_odds(lift(_log_odds(scores, self.by_term))))
+
+    @classmethod
+    def fit(cls, trial: Trial, labels: Labels, lift: Lift, rng: np.random.Generator) -> Self:
+        by_term = None
+        if not trial.probabilistic:
+            # Frequencies that counted the trial's own labels would betray them.
+            others = max(labels.known.sum() - len(trial.scores), 1)
+            prior = (labels.sizes - trial.truth.sum(axis=0) + 0.5) / others
+            by_term = TermAdjustment.fit(trial, prior, rng)
+        odds, truth = lift(_log_odds(trial.scores, by_term)), trial.truth.toarray() > 0
+        cells, weights = sample_pairs(odds, truth, trial.open_pairs, rng)
+        overall = Logistic.fit([odds[cells]], truth[cells], weights)
+        if by_term:
+            return cls(replace(by_term, prior=labels.prior), overall)
+        # The model has learnt its probabilities from more proteins than the trial has.
+        halfway = (overall.knots[0] + overall.heights[0]) / 2
+        return cls(None, replace(overall, heights=(halfway,)))
+
+
+def _log_odds(scores: Floats, by_term: TermAdjustment | None) -> Floats:
+    return by_term.log_odds(scores) if by_term else logit(np.clip(scores, 1e-12, 1 - 1e-6))

@@ -1,0 +1,108 @@
+"""The step that all methods share: from a fitted model to probabilities that can be trusted."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+
+import numpy as np
+from scipy import sparse
+
+from guiltby.core.arrays import Floats, Indices, Sparse, blocks
+from guiltby.core.jobs import run_jobs
+from guiltby.core.scores import Scores
+from guiltby.core.study import Study
+from guiltby.methods.assessment import Assessment
+from guiltby.methods.calibration import Calibration, Lift
+from guiltby.methods.protocol import Method, Model
+from guiltby.methods.trials import run_trial
+
+BLOCK_CELLS = 4_000_000
+
+
+def fit_predictor(method: Method, study: Study, seed: int = 0) -> "Predictor":
+    """Fit `method` to the aspect in focus."""
+    return Predictor(study, method, method.fit(study), seed)
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    """Proteins with and without terms in the aspect are calibrated apart, each on first use."""
+
+    study: Study
+    method: Method
+    model: Model
+    seed: int = 0
+    calibrations: dict[bool, Calibration] = field(default_factory=dict)
+    """By whether knowledge is partial. A stored model brings its own."""
+    _assessments: dict[bool, Assessment] = field(default_factory=dict)
+
+    def assessment(self, *, partial: bool = False) -> Assessment:
+        if partial not in self._assessments:
+            trial = run_trial(self.method, self.model, self.study, partial=partial, seed=self.seed)
+            self._assessments[partial] = Assessment.of(
+                trial, self.study.labels, self._lift, self.seed
+            )
+        return self._assessments[partial]
+
+    def calibration(self, *, partial: bool = False) -> Calibration:
+        if partial not in self.calibrations:
+            self.calibrations[partial] = self.assessment(partial=partial).calibration
+        return self.calibrations[partial]
+
+    @property
+    def cutoff(self) -> float:
+        """The probability from which calls gave the best F on held-out proteins."""
+        return self.assessment().curve.cutoff
+
+    def probabilities(self, proteins: Indices) -> Floats:
+        """A dense block by `labels.terms`: never above a parent, and 0 under a NOT statement."""
+        scores, known = self.model.score(proteins), self.study.labels.known[proteins]
+        denied = self._denied[proteins].nonzero()
+        scores = np.array(scores)
+        scores[denied] = np.minimum(scores[denied], 0)
+        probabilities = np.empty(scores.shape, dtype=np.float32)
+        for kind in np.unique(known).tolist():
+            calibration = self.calibration(partial=kind)
+            probabilities[known == kind] = calibration.probabilities(
+                scores[known == kind], self._lift
+            )
+        probabilities[denied] = 0
+        return probabilities
+
+    def scores(self, proteins: Indices, min_score: float = 0.01, raw: bool = False) -> Scores:
+        """New pairs from `min_score` up: none that is known already, and none that is denied.
+
+        With `raw`, these are the method's own scores, and 0 keeps even the negative ones.
+        """
+        empty = sparse.csr_array((0, len(self.study.ontology)), dtype=np.float32)
+        parts = [block.matrix for block in self.score_blocks(proteins, min_score, raw)]
+        matrix = sparse.vstack([empty, *parts], format="csr")
+        return Scores(self.study.proteins[proteins], self.study.ontology, matrix)
+
+    def score_blocks(
+        self, proteins: Indices, min_score: float = 0.01, raw: bool = False
+    ) -> Iterator[Scores]:
+        """The same scores, a few proteins at a time."""
+        for kind in [] if raw else np.unique(self.study.labels.known[proteins]).tolist():
+            self.calibration(partial=kind)
+        pieces = blocks(proteins, len(self.study.labels.terms), BLOCK_CELLS)
+        return run_jobs(partial(self._block, min_score, raw), pieces)
+
+    def _block(self, min_score: float, raw: bool, proteins: Indices) -> Scores:
+        labels = self.study.labels
+        values = self.model.score(proteins) if raw else self.probabilities(proteins)
+        keep = values >= min_score if min_score else np.ones(values.shape, dtype=bool)
+        keep[(labels.matrix[proteins] + self._denied[proteins]).nonzero()] = False
+        rows, columns = np.nonzero(keep)
+        starts = np.searchsorted(rows, np.arange(len(proteins) + 1)).astype(np.int32)
+        entries = values[keep], labels.terms[columns].astype(np.int32), starts
+        matrix = sparse.csr_array(entries, shape=(len(proteins), len(self.study.ontology)))
+        return Scores(self.study.proteins[proteins], self.study.ontology, matrix)
+
+    @cached_property
+    def _lift(self) -> Lift:
+        return self.study.ontology.lifter(self.study.labels.terms)
+
+    @cached_property
+    def _denied(self) -> Sparse:
+        return self.study.annotations.negatives()[:, self.study.labels.terms]
