@@ -1,0 +1,1 @@
+"""A Bayesian Markov random field with protein domains (Kourmpetis et al. 2011)."""
