@@ -41,7 +41,7 @@ class BmrfModel:
     def decide(self, proteins: Indices) -> Calls:
         """Calls for unknown proteins, each with its term's precision and recall on known ones."""
         called = np.zeros((len(proteins), len(self.labels.terms)), bool)
-        called[:, self.columns] = self.log_odds[:, proteins].T >= self.rules[:, 0]
+        called[:, self.columns] = (self.log_odds[:, proteins] >= self.rules[:, :1]).T
         precision, recall = np.zeros((2, len(self.labels.terms)))
         precision[self.columns], recall[self.columns] = self.rules[:, 1:].T
         details = {

@@ -18,6 +18,8 @@ FIRST_ARCHIVE = 30
 THINNING = 5
 LOGIT_LIMIT = F32(np.log(1e12))
 """Keeps every factor of the pseudo-likelihood at 1e-12 or more."""
+COEFFICIENT_LIMIT = 1e15
+"""The edge of the flat prior. If the classes separate, a long chain would outgrow float32."""
 
 _compiled = njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
 
@@ -89,15 +91,17 @@ def _run(
     log_ratio(design, state, theta, theta, odds, proposed_odds)
     for step in range(len(strides)):
         _redraw(odds, keys[step], state, flips, starts, neighbours, counts)
+        reach = 0.0
         for j in range(len(theta)):
             direction = archive[pairs[step, 0], j] - archive[pairs[step, 1], j]
             proposal[j] = theta[j] + strides[step] * direction + jitters[step, j]
+            reach = max(reach, abs(proposal[j]))
         gain = log_ratio(design, state, theta, proposal, odds, proposed_odds)
         if step >= burn_in and step % THINNING == 0:
             records += 1
             for i in range(len(state)):
                 posterior[i] += odds[i] / (1.0 + odds[i])
-        if gain > log_uniforms[step]:
+        if gain > log_uniforms[step] and reach < COEFFICIENT_LIMIT:
             accepted += 1
             theta, proposal, odds, proposed_odds = proposal, theta, proposed_odds, odds
         for j in range(len(theta)):
