@@ -1,0 +1,1 @@
+"""The cascade of homology, interactions and composition of Huang et al. (2016)."""
