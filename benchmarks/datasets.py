@@ -59,9 +59,9 @@ def given_hits(name: str, proteins: Collection[str], folder: Path) -> tuple[Path
 
 
 def yeast_orfs() -> pl.DataFrame:
-    """The ORFs that are not dubious, with their other ids."""
+    """The ORFs that are not dubious, transposons' included, with their other ids."""
     ids = table("yeast/ids/orf_ids.tsv.gz")
-    return ids.filter(pl.col("feature_type") == "ORF", pl.col("qualifier") != "Dubious")
+    return ids.filter(pl.col("qualifier").ne_missing("Dubious"))
 
 
 def write_by_orf(frame: pl.DataFrame, path: Path, *, id_columns: int = 1) -> Path:
