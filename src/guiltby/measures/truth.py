@@ -5,10 +5,11 @@ from typing import Self
 
 import numpy as np
 
-from guiltby.core.arrays import Indices, Names, Sparse, indicator, positions, row_counts
+from guiltby.core.arrays import Indices, Names, Sparse, positions, row_counts
 from guiltby.core.ontology import Ontology
 from guiltby.core.scores import Scores
-from guiltby.measures.pairs import as_sparse, without
+from guiltby.measures.pairs import without
+from guiltby.measures.propagation import propagate_scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,10 +51,22 @@ class Truth:
         """How many pairs are open to prediction."""
         return len(self) * len(self.terms) - (0 if self.known is None else self.known.nnz)
 
-    def align(self, scores: Scores) -> Sparse:
-        """The scores of these proteins and terms, by name, without the known pairs."""
-        matrix, rows = scores.matrix[:, self.terms], positions(self.proteins, scores.proteins)
-        found = np.flatnonzero(rows >= 0)
-        matrix = as_sparse(indicator(found, rows[found], (len(self), matrix.shape[0])) @ matrix)
-        matrix.sort_indices()
+    def align(self, scores: Scores, *, propagation: str | None = None) -> Sparse:
+        """The scores of these proteins and terms, by name, without the known pairs.
+
+        `propagation` is "max" or "fill" to pass them up the hierarchy first.
+        """
+        matrix = by_name(scores.matrix[:, self.terms], scores.proteins, self.proteins)
+        if propagation is not None:
+            matrix = propagate_scores(matrix, scores.ontology, self.terms, mode=propagation)
         return matrix if self.known is None else without(matrix, self.known)
+
+
+def by_name(matrix: Sparse, names: Names, wanted: Names) -> Sparse:
+    """The rows of a matrix in the order of `wanted`; empty for a name that is not there."""
+    if np.array_equal(names, wanted):
+        return matrix
+    rows = positions(wanted, names)
+    found = matrix[rows[rows >= 0]]
+    starts = found.indptr[np.r_[0, np.cumsum(rows >= 0)]]
+    return Sparse((found.data, found.indices, starts), shape=(len(wanted), matrix.shape[1]))
