@@ -16,7 +16,7 @@ from xopen import xopen
 
 from benchmarks import data_folder
 from benchmarks.datasets import write
-from benchmarks.timing import GUILTBY, Row, speed_table, time_command
+from benchmarks.timing import GUILTBY, Row, time_command
 from guiltby.core.annotations import CURATED
 from guiltby.core.arrays import row_counts
 from guiltby.core.jobs import workers
@@ -31,7 +31,7 @@ WORK = f"`evaluate`, {PROTEINS:,} proteins x {TERMS} terms"
 
 
 def write_case(folder: Path) -> None:
-    """Swiss-Prot annotations as the truth; scores for half of a protein's terms, and random others."""
+    """Swiss-Prot as the truth; scores for half of a protein's terms, and for random others."""
     with xopen(data_folder() / "go/go-2019-01-27.obo.gz", "rb") as source:
         (folder / "go.obo").write_bytes(source.read())
     ontology = read_ontology(folder / "go.obo")
@@ -86,7 +86,3 @@ def _largest_gap(figures: dict, table: Path) -> float:
         for row in best.iter_rows(named=True)
         for measure in ("fmax", "wfmax", "smin")
     )
-
-
-if __name__ == "__main__":
-    print(speed_table(measure()))

@@ -55,7 +55,7 @@ def test_agrees_with_cafaeval(case):
     assert_agreement(case, SETTINGS)
 
 
-def test_agrees_with_cafaeval_protea_on_partial_knowledge(tmp_path):
+def test_agrees_with_cafaeval_protea_on_partial_knowledge(tmp_path, monkeypatch):
     if not os.environ.get("GUILTBY_PROTEA"):
         pytest.skip("GUILTBY_PROTEA is not set")
     write_random_case(tmp_path, 1, weightless=0)
@@ -69,7 +69,10 @@ def test_agrees_with_cafaeval_protea_on_partial_knowledge(tmp_path):
     assert len(kept) < len(truth)
     assert run(tmp_path, known=known).to_dict() == before.to_dict()
     settings = [setting | {"exclude": "known.tsv"} for setting in SETTINGS]
-    assert_agreement(tmp_path, settings, package=os.environ["GUILTBY_PROTEA"])
+    assert_agreement(tmp_path, settings[:3], package=os.environ["GUILTBY_PROTEA"])
+    # Its sparse "fill" looks past scored children, and so differs from cafaeval's and its own.
+    monkeypatch.setenv("CAFAEVAL_SPARSE", "0")
+    assert_agreement(tmp_path, settings[3:], package=os.environ["GUILTBY_PROTEA"])
 
 
 def test_agrees_with_cafaeval_on_the_cafa3_component_truth(data, tmp_path):
