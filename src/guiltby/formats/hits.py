@@ -1,0 +1,62 @@
+"""Alignments that the user already has: BLAST's tabular format, or any table that names its columns."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from guiltby.core.arrays import Indices
+from guiltby.core.evidence import Hits
+from guiltby.formats.files import InputFile
+from guiltby.formats.identifiers.names import Roster, number
+from guiltby.formats.parts import Part
+from guiltby.formats.table import Table
+
+_VALUES = ("bits", "identity", "length", "evalue")
+_HEADINGS = {
+    "bits": "bit ?score|bits",
+    "identity": "[pf]ident|(percent )?identity",
+    "length": "(alignment |aln )?(length|len)",
+    "evalue": "e ?value",
+}
+_STANDARD = {"bits": 11, "identity": 2, "length": 3, "evalue": 10}
+_EXPECTED = "give the 12 standard columns (--outfmt 6), or a header that names bitscore"
+
+
+def read_hits(file: InputFile) -> Part:
+    """The part builds a frame of hits, which `best_hits` combines with those of other files."""
+    table = Table(file)
+    columns = {name: table.find(pattern) for name, pattern in _HEADINGS.items()}
+    if columns["bits"] is None:
+        if table.width < 12:
+            raise file.error(f"has {table.width} column(s); {_EXPECTED}")
+        file.format, columns = "BLAST tabular", dict(_STANDARD)
+    rows = table.numbers(table.read(query=0, subject=1, **columns), *_VALUES)
+    bits, identity, evalue = pl.col("bits"), pl.col("identity"), pl.col("evalue")
+    whole = pl.all_horizontal(pl.all().is_not_null()) & bits.is_finite() & (bits > 0)
+    rows = file.reject(rows, ~whole, "no pair or no bit score")
+    # Columns can be reordered without a trace, but a strong hit never has a large E-value.
+    absurd = (identity.fill_nan(0) > 100) | ((bits > 100) & (evalue.fill_nan(0) > 1))
+    rows = file.reject(
+        rows, absurd | (pl.col("length").fill_nan(1) % 1 != 0), f"values out of place; {_EXPECTED}"
+    )
+    if (rows["identity"].fill_nan(0) > 1).any():
+        rows = rows.with_columns(identity / 100)
+    ids, ends = number(rows["query"], rows["subject"])
+
+    def build(name: str, places: Indices, size: int) -> list[pl.DataFrame]:
+        placed = rows.select(*_VALUES, query=places[ends[0]], subject=places[ends[1]])
+        return [file.drop(placed, pl.col("query") == pl.col("subject"), "a hit on itself")]
+
+    return Part(Roster(ids), build)
+
+
+def best_hits(frames: Sequence[pl.DataFrame], size: int) -> Hits:
+    """The best row of each pair; by query, and within a query the strongest first."""
+    rows = pl.concat(frames).sort(
+        "query", "bits", "subject", *_VALUES[1:], descending=[False, True, False, True, True, False]
+    )
+    rows = rows.unique(["query", "subject"], keep="first", maintain_order=True)
+    ends = (np.array(rows[name], dtype=np.int64) for name in ("query", "subject"))
+    values = (np.array(rows[n], dtype=np.float64 if n == "evalue" else np.float32) for n in _VALUES)
+    return Hits((size, size), *ends, *values)

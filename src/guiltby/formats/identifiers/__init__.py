@@ -1,0 +1,1 @@
+"""Which names, in different files, mean the same protein."""
