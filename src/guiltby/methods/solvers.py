@@ -1,5 +1,6 @@
 """Linear systems over a network, for many right-hand sides, without a dense matrix."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
@@ -8,7 +9,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from guiltby.core.arrays import Floats, Sparse, reciprocal
+from guiltby.core.arrays import Floats, Indices, Sparse, blocks, reciprocal
 from guiltby.core.events import notify
 from guiltby.core.jobs import run_jobs
 
@@ -115,6 +116,11 @@ def _advance(
     return size
 
 
+def in_columns(job: Callable[[Indices], Floats], indices: Indices) -> Floats:
+    """Stack `job`'s rows for `indices`, which it gets in blocks of the solver's width."""
+    return np.concatenate(list(run_jobs(job, blocks(indices, 1, WIDTH) or [indices], local=True)))
+
+
 def product(matrix: Sparse, block: Floats) -> Floats:
     """`matrix @ block` for about `WIDTH` columns: faster than SciPy's, and without the GIL."""
     result = np.zeros((matrix.shape[0], block.shape[1]), block.dtype)
@@ -123,7 +129,7 @@ def product(matrix: Sparse, block: Floats) -> Floats:
 
 
 @njit(nogil=True, cache=True, fastmath={"contract"})
-def _add_product(starts: Floats, columns: Floats, values: Floats, x: Floats, out: Floats) -> None:
+def _add_product(starts: Indices, columns: Indices, values: Floats, x: Floats, out: Floats) -> None:
     for i in range(len(out)):
         at, end = starts[i], starts[i + 1]
         # Four entries a pass, as reading and writing the output row is what costs.
