@@ -32,10 +32,10 @@ Settings = Annotated[
 ]
 
 
-def parse_settings(settings: list[str] | None) -> dict[str, str]:
+def parse_settings(settings: list[str] | None, name: str = "--set") -> dict[str, str]:
     for setting in settings or ():
         if "=" not in setting:
-            raise GuiltbyError(f"--set takes KEY=VALUE, but got {setting!r}")
+            raise GuiltbyError(f"{name} takes KEY=VALUE, but got {setting!r}")
     return dict(setting.split("=", 1) for setting in settings or ())
 
 

@@ -51,13 +51,14 @@ class Annotations:
     def positives(self, codes: Collection[str] | None = None) -> Sparse:
         """Proteins by all terms, 0/1, propagated up to and including the roots."""
         keep = ~self.negated if codes is None else ~self.negated & self.with_codes(codes)
-        return self.ontology.propagate(self._cells(keep))
+        return self.ontology.propagate(self.cells(keep))
 
     def negatives(self) -> Sparse:
         """Proteins by all terms, 0/1: each NOT statement, and every term below it."""
-        return binary(self._cells(self.negated) @ self.ontology.ancestors.T)
+        return binary(self.cells(self.negated) @ self.ontology.ancestors.T)
 
-    def _cells(self, keep: Mask) -> Sparse:
+    def cells(self, keep: Mask) -> Sparse:
+        """Proteins by all terms, 0/1: the chosen statements, not propagated."""
         shape = len(self.proteins), len(self.ontology)
         return indicator(self.protein[keep], self.term[keep], shape)
 

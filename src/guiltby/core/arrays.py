@@ -75,6 +75,12 @@ def reciprocal(values: Floats) -> Floats:
     return np.divide(1, values, out=np.zeros_like(values), where=values != 0)
 
 
+def scale_columns(matrix: Sparse, factors: Floats) -> Sparse:
+    scaled = matrix.copy()
+    scaled.data *= factors.astype(matrix.dtype)[matrix.indices]
+    return scaled
+
+
 def unit_rows(matrix: Sparse) -> Sparse:
     """Rows scaled to unit length, so that their products are cosines."""
     return scale_rows(matrix, reciprocal(np.sqrt(matrix.power(2).sum(axis=1))))

@@ -115,6 +115,8 @@ class Evidence:
     """The tool for that search."""
     taxa: Indices | None = None
     """NCBI taxon ids; 0 where unknown."""
+    newcomers: int = 0
+    """How many of the last proteins joined a stored model. They are scored, but shape nothing."""
     _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
     _lock: Any = field(default_factory=RLock, init=False, repr=False)
 
@@ -125,6 +127,10 @@ class Evidence:
         # Locks cannot travel to a cluster's workers, but what was derived should.
         given = tuple(getattr(self, each.name) for each in fields(self) if each.init)
         return type(self), given, {"_derived": dict(self._derived)}
+
+    @property
+    def established(self) -> int:
+        return len(self) - self.newcomers
 
     def groups_of(self, kind: GroupKind) -> list[Groups]:
         return [groups for groups in self.groups if groups.kind == kind]

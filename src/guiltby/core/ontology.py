@@ -7,7 +7,6 @@ from typing import Literal, Self
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from guiltby.core.arrays import (
     Floats,
@@ -77,6 +76,8 @@ class Ontology:
         return depth
 
     def _cycle(self) -> str:
+        from scipy.sparse.csgraph import connected_components
+
         _, component = connected_components(self.parents, connection="strong")
         looped = (np.bincount(component)[component] > 1) | (self.parents.diagonal() > 0)
         return ", ".join(self.ids[component == component[looped][0]][:10])
@@ -102,14 +103,17 @@ class Ontology:
         """The cells of a propagated 0/1 matrix that no other cell of their row implies."""
         return binary(labels > binary(labels @ self.parents))
 
+    def links_among(self, terms: Indices) -> Sparse:
+        """`parents` for a subset of the terms: links skip over the terms that are left out."""
+        above = binary(self.ancestors[terms][:, terms] - sparse.eye_array(len(terms), format="csr"))
+        return binary(above > binary(above @ above))
+
     def lifter(self, terms: Indices) -> Callable[[Floats], Floats]:
         """A function that raises each score to the highest among its term's descendants.
 
         It takes and returns dense blocks of proteins by `terms`.
         """
-        above = self.ancestors[terms][:, terms]
-        above = binary(above - sparse.eye_array(len(terms), format="csr"))
-        children, parents = binary(above > binary(above @ above)).nonzero()
+        children, parents = self.links_among(terms).nonzero()
         # A step holds links from one depth, and each parent once, so that it vectorises.
         depth = self.depth[terms][children]
         order = np.lexsort((parents, -depth))

@@ -13,6 +13,10 @@ from guiltby.core.evidence import Evidence
 from guiltby.core.ontology import ASPECT_NAMES, Ontology
 
 
+FEWEST_PROTEINS = 50
+"""An aspect with fewer annotated proteins is too small to learn from."""
+
+
 @dataclass(frozen=True)
 class FileReport:
     """What became of one input file."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from guiltby.core.arrays import Sparse, binary, reciprocal, scale_rows
+from guiltby.core.arrays import Sparse, binary, reciprocal, scale_columns, scale_rows
 from guiltby.core.evidence import Evidence, Groups, Network, derived
 from guiltby.evidence.coexpression import coexpression
 
@@ -42,6 +42,4 @@ def merged_network(evidence: Evidence) -> Sparse:
 def degree_normalized(weights: Sparse) -> Sparse:
     """D^-1/2 W D^-1/2, in which a link to a hub counts for little."""
     scale = reciprocal(np.sqrt(weights.sum(axis=1)))
-    normalized = scale_rows(weights, scale)
-    normalized.data *= scale[normalized.indices]
-    return normalized
+    return scale_columns(scale_rows(weights, scale), scale)

@@ -28,10 +28,11 @@ class Assessment:
 
     @classmethod
     def of(cls, trial: Trial, labels: Labels, lift: Lift, seed: int) -> Self:
+        if trial.truth.nnz:
+            trial = trial.of_rows(row_counts(trial.truth) > 0)
         calibration = Calibration.fit(trial, labels, lift, np.random.default_rng(seed))
-        judged = row_counts(trial.truth) > 0
-        truth, open_pairs = trial.truth[judged], trial.open_pairs[judged]
-        probabilities = _listed(calibration.probabilities(trial.scores[judged], lift) * open_pairs)
+        truth, open_pairs = trial.truth, trial.open_pairs
+        probabilities = _listed(calibration.probabilities(trial.scores, lift) * open_pairs)
         naive = protein_curve(_listed(labels.prior * open_pairs), truth).fmax
         curve = protein_curve(probabilities, truth)
         return cls(calibration, probabilities, truth, labels.prior, curve, naive)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from numba import njit
 from scipy.optimize import minimize
 from scipy.special import expit, logit
 
@@ -30,12 +31,13 @@ class Logistic:
     heights: tuple[Floats, ...]
 
     def log_odds(self, *views: Floats) -> Floats:
-        """The views broadcast against each other."""
-        total = np.zeros((), dtype=np.float32)
+        """Each view broadcasts to the first."""
+        total = np.zeros(views[0].shape, dtype=np.float32)
         for view, knots, heights in zip(views, self.knots, self.heights, strict=True):
-            # Beyond the knots the curve flattens without ever making a tie.
-            beyond = np.tanh((view - np.clip(view, knots[0], knots[-1])) / (np.ptp(knots) or 1))
-            total = total + (np.interp(view, knots, heights) + beyond / 10).astype(np.float32)
+            values = np.empty(view.shape, dtype=np.float32)
+            exact = np.ravel(view).astype(np.result_type(view, np.float32), copy=False)
+            _curve(exact, knots.astype(exact.dtype), heights, values.ravel())
+            total += values
         return total
 
     @classmethod
@@ -52,13 +54,31 @@ class Logistic:
         return cls(knots, (heights[0] + fitted[0], *heights[1:]))
 
 
+@njit(nogil=True, cache=True, error_model="numpy")
+def _curve(x: Floats, knots: Floats, heights: Floats, y: Floats) -> None:
+    """Interpolate as a sum of ramps, which vectorises and never falls through rounding."""
+    span = max(knots[-1] - knots[0], np.float32(1e-30))
+    for start in range(0, len(x), 1024):
+        xs, ys = x[start : start + 1024], y[start : start + 1024]
+        for i in range(len(xs)):
+            # Beyond the knots the curve flattens, but makes no ties.
+            beyond = xs[i] - min(max(xs[i], knots[0]), knots[-1])
+            ys[i] = np.float32(heights[0]) + np.float32(0.5) * beyond / (span + abs(beyond))
+        for k in range(len(knots) - 1):
+            low, high = knots[k], knots[k + 1]
+            rise, width = np.float32(heights[k + 1] - heights[k]), high - low
+            for i in range(len(xs)):
+                ys[i] += rise * ((min(max(xs[i], low), high) - low) / width)
+
+
 def _knots(view: Floats, truth: Mask) -> Floats:
     """Mostly where the true pairs lie, since nearly all pairs are false and score low."""
-    view = view.astype(np.float64)
     inner = np.linspace(0, 1, int(np.clip(truth.sum() // 100, 2, 10)) + 1)
     everywhere = np.quantile(view, [0, 0.02, 0.2, 0.5, 1], method="nearest")
     among_true = np.quantile(view[truth], inner, method="nearest") if truth.any() else []
-    return np.unique(np.concatenate([everywhere, among_true]))
+    # Knots must stay apart in single precision, in which most scores come.
+    knots = np.concatenate([everywhere, among_true])
+    return knots[np.unique(knots.astype(np.float32), return_index=True)[1]].astype(np.float64)
 
 
 def _rises(design: Floats, truth: Mask, weights: Floats) -> Floats:

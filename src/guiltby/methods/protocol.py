@@ -44,6 +44,10 @@ class Trial:
     """For partial knowledge: the pairs that stayed visible, and so do not count."""
     probabilistic: bool = False
 
+    def of_rows(self, rows: Mask) -> "Trial":
+        held = None if self.held is None else self.held[rows]
+        return Trial(self.scores[rows], self.truth[rows], held, self.probabilistic)
+
     @property
     def open_pairs(self) -> Mask:
         return np.ones(self.scores.shape, bool) if self.held is None else self.held.toarray() == 0

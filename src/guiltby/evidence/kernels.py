@@ -1,0 +1,126 @@
+"""Each source as one vector a protein, such that similar proteins have a high cosine."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from guiltby.core.arrays import Floats, Sparse, reciprocal, scale_columns, unit_rows
+from guiltby.core.evidence import Evidence, derived
+from guiltby.evidence.coexpression import coexpression, standardized
+from guiltby.evidence.composition import EMPHASIS, composition
+from guiltby.evidence.diffusion import diffusion_coordinates
+from guiltby.evidence.homology import homology
+from guiltby.evidence.networks import degree_normalized
+
+HOMOLOGY, COMPOSITION, DIFFUSION = "homology", "composition", "network context"
+WEAKEST_HIT = 0.01
+WIDEST = 320
+
+
+@dataclass(frozen=True, eq=False)
+class Kernel:
+    source: str
+    rows: Sparse | Floats
+    """Of unit length, or zero for a protein about which the source says nothing."""
+    directional: bool = False
+    """Columns are proteins, and a protein is judged without the hits that others have to it.
+    It then looks the same in training as a sequence that arrives later."""
+
+    @property
+    def is_sparse(self) -> bool:
+        return sparse.issparse(self.rows)
+
+
+@derived
+def links(evidence: Evidence) -> dict[str, Sparse]:
+    """By source: the weights of direct links in networks and co-expression."""
+    expressed = [coexpression(evidence, each) for each in evidence.profiles_of("expression")]
+    return {network.name: network.weights for network in (*evidence.networks, *expressed)}
+
+
+@derived
+def homologues(evidence: Evidence) -> tuple[Sparse, Sparse] | None:
+    """Bit scores and identities of significant hits, whichever way round they were found."""
+    if evidence.sequences is None and evidence.hits is None:
+        return None
+    hits = homology(evidence)
+    hits = hits.where(~(hits.evalue > WEAKEST_HIT))
+    mutual = hits.where(hits.query < evidence.established)
+
+    def both_ways(values: Floats, mutual_values: Floats) -> Sparse:
+        return hits.matrix(values).maximum(mutual.matrix(mutual_values).T).tocsr()
+
+    return both_ways(hits.bits, mutual.bits), both_ways(
+        *(_identity(each.identity, each.length, each.bits) for each in (hits, mutual))
+    )
+
+
+def _identity(identity: Floats, length: Floats, bits: Floats) -> Floats:
+    """Identity, discounted for short alignments; from the bit score where it is not given."""
+    discounted = identity * length / (length + 50)
+    return np.where(np.isnan(discounted), bits / (bits + 300), discounted)
+
+
+@derived
+def kernels(evidence: Evidence) -> tuple[Kernel, ...]:
+    """Sparse kernels first, then dense ones."""
+    networks, established = links(evidence), evidence.established
+    found = [Kernel(name, _neighbourhoods(weights)) for name, weights in networks.items()]
+    found += [Kernel(each.name, _rare_groups(each.members)) for each in evidence.groups]
+    if hits := homologues(evidence):
+        found.append(Kernel(HOMOLOGY, _hit_profiles(hits[0], established), directional=True))
+    if fused := [weights for weights in networks.values() if weights.nnz]:
+        found.append(Kernel(DIFFUSION, _unit(diffusion_coordinates(fused))))
+    for each in evidence.profiles:
+        expressed = each.kind == "expression"
+        rows = standardized(each.values) if expressed else _scaled(each.values, established)
+        found.append(Kernel(each.name, _unit(_narrowed(rows, established))))
+    if evidence.sequences is not None:
+        rows = _scaled(composition(evidence.sequences), established) * EMPHASIS
+        found.append(Kernel(COMPOSITION, _unit(rows)))
+    return tuple(found)
+
+
+def _neighbourhoods(weights: Sparse) -> Sparse:
+    """A protein counts among its own partners, so that a direct link is a similarity too."""
+    rows = degree_normalized(weights)
+    return unit_rows((rows + sparse.diags_array(rows.max(axis=1).toarray())).tocsr())
+
+
+def _rare_groups(members: Sparse) -> Sparse:
+    sizes = members.sum(axis=0)
+    rarity = np.log1p(members.shape[0] / np.maximum(sizes, 1)) * (sizes > 1)
+    return unit_rows(scale_columns(members, rarity))
+
+
+def _hit_profiles(bits: Sparse, established: int) -> Sparse:
+    itself = np.maximum(bits.max(axis=1).toarray(), 300) * (np.diff(bits.indptr) > 0)
+    rows = (bits + sparse.diags_array(itself.astype(np.float32))).tocsr()
+    family = bits[:established].sum(axis=0)
+    return unit_rows(scale_columns(rows, 1 / np.sqrt(family + 300)))
+
+
+def _scaled(values: Floats, established: int) -> Floats:
+    """Columns of mean 0 and variance 1, in which a missing value is 0."""
+    present = ~np.isnan(values)
+    weight = reciprocal(present[:established].sum(axis=0))
+    mean = np.nansum(values[:established], axis=0, dtype=np.float64) * weight
+    centred = np.where(present, values - mean.astype(np.float32), 0)
+    spread = np.sqrt(np.square(centred[:established]).sum(axis=0) * weight)
+    return centred * reciprocal(spread).astype(np.float32)
+
+
+def _narrowed(rows: Floats, established: int) -> Floats:
+    """The leading principal components of a very wide table."""
+    if rows.shape[1] <= WIDEST:
+        return rows
+    sample = rows[: established : max(1, established // 10_000)]
+    axes = np.random.default_rng(0).standard_normal((rows.shape[1], WIDEST), dtype=np.float32)
+    for _ in range(3):
+        axes = np.linalg.qr(sample.T @ (sample @ axes)).Q
+    return rows @ axes
+
+
+def _unit(rows: Floats) -> Floats:
+    return (rows * reciprocal(np.linalg.norm(rows, axis=1, keepdims=True))).astype(np.float32)

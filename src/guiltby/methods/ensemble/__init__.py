@@ -1,0 +1,1 @@
+"""The default method: kernel ridge regression and votes, combined by boosted trees."""

@@ -1,0 +1,82 @@
+"""What a protein's own annotations say about the terms that it lacks."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+import numpy as np
+
+from guiltby.core.arrays import Indices, Mask, Sparse, binary, mask_of
+from guiltby.core.study import Study
+from guiltby.methods.ensemble.tallies import Tally
+from guiltby.methods.trials import without_newest
+
+View = Literal["bare", "informed", "partial"]
+"""Nothing is known of a protein; something, but no curated term of this aspect; or such a term."""
+VIEWS: tuple[View, ...] = ("bare", "informed", "partial")
+
+SAME, OTHER, UNREVIEWED = "its known terms", "its other aspects", "its electronic annotations"
+INFERRED_FROM_ITSELF = ("IBA", "IBD")
+"""Phylogenetic inferences, which return a protein's own experimental terms to it."""
+
+
+def views_of(study: Study) -> Indices:
+    """Each protein's place in `VIEWS`."""
+    statements = study.annotations
+    mentioned = mask_of(statements.protein[~statements.negated], len(study))
+    return np.where(study.labels.known, 2, mentioned)
+
+
+@dataclass(frozen=True)
+class Background:
+    tallies: tuple[Tally, ...] = ()
+    """Votes by the proteins that share each of a protein's own terms."""
+    suggested: Sparse | None = None
+    """Proteins by terms: what unreviewed annotations say outright."""
+    held: Sparse | None = None
+    """Proteins by terms: what is known already, and so is no candidate."""
+
+    @classmethod
+    def of(cls, study: Study, view: View, shown: Study | None = None) -> Self:
+        """Associations are counted in `study`, but a protein knows of itself what is `shown`."""
+        if view == "bare":
+            return cls()
+        labels, shown = study.labels, shown or study
+        whole, visible = _own_terms(study), _own_terms(shown)
+        tallies = tuple(
+            Tally.of_groups(source, whole[source], labels, visible[source])
+            for source in ([SAME] if view == "partial" else []) + [OTHER, UNREVIEWED]
+            if whole[source].nnz
+        )
+        suggested = study.ontology.propagate(visible[UNREVIEWED])[:, labels.terms]
+        held = shown.curated[:, labels.terms] if view == "partial" else None
+        return cls(tallies, suggested, held)
+
+    @classmethod
+    def rehearsed(
+        cls, study: Study, view: View, proteins: Indices, rng: np.random.Generator
+    ) -> Self:
+        """The background that annotated `proteins` had before they gained the terms to predict."""
+        statements = study.annotations
+        earlier = replace(
+            study, annotations=statements.where(~statements.with_codes(INFERRED_FROM_ITSELF))
+        )
+        if view == "partial":
+            return cls.of(study, view, without_newest(earlier, proteins, rng))
+        return cls.of(study, view, earlier)
+
+
+def _own_terms(study: Study) -> dict[str, Sparse]:
+    """Each protein's stated terms and their parents, by what kind of statement they are."""
+    statements, ontology = study.annotations, study.ontology
+    curated = statements.with_codes(study.codes)
+    here = ontology.aspects == ontology.aspects[study.labels.terms[0]]
+
+    def stated(keep: Mask) -> Sparse:
+        cells = statements.cells(keep & ~statements.negated)
+        return binary(cells + cells @ ontology.parents)
+
+    return {
+        SAME: stated(curated & here[statements.term]),
+        OTHER: stated(curated & ~here[statements.term]),
+        UNREVIEWED: stated(~curated),
+    }

@@ -1,0 +1,110 @@
+"""Kernel ridge regression, solved for each protein on its nearest annotated neighbours.
+
+The solution is one weight a neighbour, the same for every term. A protein is never its own
+neighbour, so every score is a held-out score, and the cost is linear in the number of proteins.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from guiltby.core.annotations import Labels
+from guiltby.core.arrays import Floats, Indices, Sparse, blocks, positions
+from guiltby.core.jobs import run_jobs
+from guiltby.evidence.kernels import Kernel
+from guiltby.methods.ensemble.neighbourhoods import NOBODY, NeighbourSearch, cosines
+
+PROTEINS_PER_SEARCH, PROTEINS_PER_SOLVE = 256, 16
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """The kernel sum_s (linear_s c_s + square_s c_s^2) + (sum_s joint_s c_s)^2, of cosines c_s.
+
+    Squares favour close neighbours, and the joint term those on whom several sources agree.
+    The ridge is 1, so the overall size of the weights sets its strength.
+    """
+
+    linear: Floats
+    square: Floats
+    joint: Floats
+
+    @property
+    def importance(self) -> Floats:
+        """About what a cosine is worth at the typical distance of a neighbour."""
+        return self.linear + self.square / 3 + self.joint * self.joint.sum() / 6
+
+    def combined(self, cosines: Floats) -> Floats:
+        """From proteins by kernels by anything, to proteins by anything."""
+        flat = cosines.reshape(*cosines.shape[:2], -1)
+        total = self.linear @ flat + self.square @ np.square(flat) + np.square(self.joint @ flat)
+        return total.reshape(len(cosines), *cosines.shape[2:])
+
+    def parts(self, cosines: Floats) -> Floats:
+        """The same for proteins by kernels by neighbours, but as one addend a kernel."""
+        agreement = self.joint[:, None] * (self.joint @ cosines)[:, None]
+        return cosines * (self.linear[:, None] + self.square[:, None] * cosines + agreement)
+
+    def system(self, cosines: Floats) -> Floats:
+        """The kernel among each protein's neighbours, plus the ridge."""
+        return self.combined(cosines)[:, 1:, 1:] + np.eye(cosines.shape[-1] - 1, dtype=np.float32)
+
+
+@dataclass(frozen=True)
+class LocalRidge:
+    labels: Labels
+    place: Indices
+    """Each protein's row in the arrays below."""
+    neighbours: Indices
+    weights: Floats
+    """Proteins by kernels by neighbours. A score is the prior plus the weighted departures from it."""
+    certainty: Floats
+    """How much of each protein's variance its neighbours explain."""
+
+    @classmethod
+    def solve(
+        cls,
+        kernels: Sequence[Kernel],
+        mixture: Mixture,
+        labels: Labels,
+        proteins: Indices,
+        count: int,
+    ) -> Self:
+        search = NeighbourSearch.among(kernels, mixture.importance, np.flatnonzero(labels.known))
+        job = partial(_solve_block, kernels, mixture, search, count)
+        solved = run_jobs(job, blocks(proteins, 1, PROTEINS_PER_SEARCH), local=True)
+        place = positions(range(len(labels.known)), proteins.tolist())
+        return cls(labels, place, *map(np.concatenate, zip(*solved, strict=True)))
+
+    def voters(self, proteins: Indices, kernels: Indices | slice = slice(None)) -> Sparse:
+        """Proteins by all proteins: the neighbours' weights that are due to some kernels."""
+        rows = self.place[proteins]
+        neighbours, weights = self.neighbours[rows], self.weights[rows][:, kernels].sum(axis=1)
+        real = neighbours != NOBODY
+        entries = weights[real], neighbours[real], np.r_[0, np.cumsum(real.sum(axis=1))]
+        return sparse.csr_array(entries, shape=(len(proteins), len(self.place)))
+
+    def departures(self, proteins: Indices) -> Floats:
+        """Proteins by terms: the score less the prior."""
+        voters = self.voters(proteins)
+        votes = (voters @ self.labels.matrix).toarray()
+        votes -= voters.sum(axis=1)[:, None] * self.labels.prior
+        return votes
+
+
+def _solve_block(
+    kernels: Sequence[Kernel], mixture: Mixture, search: NeighbourSearch, count: int, block: Indices
+) -> tuple[Indices, Floats, Floats]:
+    neighbours = search.nearest(block, count)
+    weights, certainty = [], []
+    for few in blocks(np.arange(len(block)), 1, PROTEINS_PER_SOLVE):
+        similar = cosines(kernels, block[few], neighbours[few])
+        parts = mixture.parts(similar[:, :, 0, 1:])
+        solved = np.linalg.solve(mixture.system(similar), parts.transpose(0, 2, 1))
+        weights.append(solved.transpose(0, 2, 1))
+        certainty.append((solved.sum(axis=2) * parts.sum(axis=1)).sum(axis=1))
+    return neighbours, np.concatenate(weights), np.concatenate(certainty)
