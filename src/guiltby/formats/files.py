@@ -4,7 +4,7 @@ import hashlib
 import re
 from codecs import BOM_UTF8
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
@@ -19,7 +19,7 @@ from guiltby.core.study import FileReport
 from guiltby.formats import limits
 from guiltby.formats.containers import locate, open_bytes, unpacking
 
-HEAD_BYTES, CHUNK_BYTES = 2**21, 2**24
+CHUNK_BYTES = 2**21
 FEW_ROWS, FEW_SHARE = 3, 0.05
 """Bad rows are fatal beyond both of these, or when they are the majority."""
 
@@ -43,7 +43,7 @@ class InputFile:
         """The content in whole lines, each ended by a line feed except perhaps the last."""
         total = 0
         with unpacking(self.path), open_bytes(self.path) as stream, stream:
-            while chunk := stream.read(CHUNK_BYTES if total else HEAD_BYTES):
+            while chunk := stream.read(CHUNK_BYTES):
                 if not total:
                     chunk = chunk.removeprefix(BOM_UTF8)
                     self._require_text(chunk)
@@ -130,3 +130,7 @@ class InputFile:
 
 
 Readable = InputFile | str | PathLike[str]
+
+
+def each_of(sources: Readable | Sequence[Readable]) -> Sequence[Readable]:
+    return [sources] if isinstance(sources, str) or not isinstance(sources, Sequence) else sources

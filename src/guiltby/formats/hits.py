@@ -1,4 +1,4 @@
-"""Alignments that the user already has: BLAST's tabular format, or any table that names its columns."""
+"""Given alignments: BLAST's tabular format, or any table that names its columns."""
 
 from collections.abc import Sequence
 
@@ -7,9 +7,10 @@ import polars as pl
 
 from guiltby.core.arrays import Indices
 from guiltby.core.evidence import Hits
+from guiltby.core.inputs import Source
 from guiltby.formats.files import InputFile
 from guiltby.formats.identifiers.names import Roster, number
-from guiltby.formats.parts import Part
+from guiltby.formats.parts import Context, Part
 from guiltby.formats.table import Table
 
 _VALUES = ("bits", "identity", "length", "evalue")
@@ -23,7 +24,7 @@ _STANDARD = {"bits": 11, "identity": 2, "length": 3, "evalue": 10}
 _EXPECTED = "give the 12 standard columns (--outfmt 6), or a header that names bitscore"
 
 
-def read_hits(file: InputFile) -> Part:
+def read_hits(file: InputFile, source: Source, context: Context) -> Part:
     """The part builds a frame of hits, which `best_hits` combines with those of other files."""
     table = Table(file)
     columns = {name: table.find(pattern) for name, pattern in _HEADINGS.items()}

@@ -20,6 +20,9 @@ class Joined:
     ids: list[str]
     places: Indices
 
+    def by_id(self) -> dict[str, int]:
+        return dict(zip(self.ids, self.places.tolist(), strict=True))
+
 
 def reports(joined: Sequence[Joined], size: int) -> list[FileReport]:
     files_with = np.zeros(size, dtype=np.int64)
@@ -38,6 +41,9 @@ def mismatches(joined: Sequence[Joined], proteins: Names) -> list[GuiltbyError]:
     its sequences, provided that some annotated proteins have sequences too.
     """
 
+    if len(joined) < 2:
+        return []
+
     def among(files: Sequence[Joined]) -> Mask:
         return mask_of(np.concatenate([each.places for each in files]), len(proteins))
 
@@ -52,12 +58,12 @@ def mismatches(joined: Sequence[Joined], proteins: Names) -> list[GuiltbyError]:
     for each in (each for each in joined if each not in anchors):
         share = max(_share(each.places, reached), _share(each.places, among(anchors)))
         if share < ALMOST_NOTHING:
-            strangers = np.array(each.ids, dtype=object)[~reached[each.places]]
+            strangers = [name for name, place in each.by_id().items() if not reached[place]]
             errors.append(no_match(each.file, strangers, anchors[0].ids, str(anchors[0].file.path)))
         elif share < LITTLE:
             each.file.note(
-                f"only {reached[each.places].mean():.0%} of its ids match {anchors[0].file.path.name}"
-                "; an --ids table may join more",
+                f"only {reached[each.places].mean():.0%} of its ids match those of "
+                f"{anchors[0].file.path.name}; an --ids table may join more",
                 aloud=True,
             )
     return errors
@@ -68,10 +74,8 @@ def _share(places: Indices, others: Mask) -> float:
     return float(others[places].sum() / max(min(len(places), others.sum()), 1))
 
 
-def no_match(
-    file: InputFile, own: Sequence[str] | Names, theirs: Sequence[str] | Names, other: str
-) -> GuiltbyError:
-    def examples(ids: Sequence[str] | Names) -> str:
+def no_match(file: InputFile, own: list[str], theirs: list[str], other: str) -> GuiltbyError:
+    def examples(ids: list[str]) -> str:
         return ", ".join(name[:40] for name in ids[:: max(len(ids) // 3, 1)][:3])
 
     return file.error(

@@ -60,8 +60,10 @@ def _read_funcat(file: InputFile) -> Ontology:
 def _statements(file: InputFile) -> pl.DataFrame:
     """The tags of the [Term] stanzas: `id` of the term, `tag`, and `value`."""
     line, tag, value = pl.col("line"), pl.col("tag"), pl.col("value")
-    lines = pl.Series("line", [file.text()]).str.split("\n").explode().str.strip_chars().to_frame()
-    lines = lines.filter(line.str.contains(rf"^(\[|({_TAGS}):)"))
+    wanted = rf"(?m)^[ \t]*(?:\[|(?:{_TAGS}):).*"
+    chunks = (pl.Series("line", [chunk.decode(errors="replace")]) for chunk in file.chunks())
+    lines = pl.concat(chunk.str.extract_all(wanted).explode() for chunk in chunks).to_frame()
+    lines = lines.drop_nulls().select(line.str.strip_chars())
     opens = line.str.starts_with("[")
     tags = lines.with_columns(stanza=opens.cum_sum(), kind=pl.when(opens).then(line).forward_fill())
     tags = tags.filter(pl.col("kind") == "[Term]", ~opens).select(

@@ -17,11 +17,15 @@ class Context:
     species: frozenset[int] = frozenset()
 
     def best_column(self, table: Table, columns: Sequence[int]) -> int:
-        """Of several columns of names, the first that the study knows about as well as any."""
+        """The column of names that the study knows best. Ids are surer than symbols."""
         if len(columns) == 1:
             return columns[0]
-        known = [self.recognise(set(table.cells(column))) for column in columns]
-        return next(c for c, count in zip(columns, known, strict=True) if count >= 0.9 * max(known))
+        merit = {
+            column: self.recognise(set(table.cells(column)))
+            * (1 + table.share(column, r"\d{3}") / 2)
+            for column in columns
+        }
+        return next(column for column in columns if merit[column] >= 0.9 * max(merit.values()))
 
 
 @dataclass(frozen=True, eq=False)

@@ -64,10 +64,9 @@ def _on_log_scale(file: InputFile, values: Floats) -> Floats:
         file.note("taken for counts: scaled to equal column totals, then log2(1 + x)")
         totals = np.maximum(np.nansum(values, axis=0, dtype=np.float64), 1)
         return np.log2(1 + values * (np.median(totals) / totals))
-    if np.median(present) >= 0 and present.max() > 50 and present.max() > -2 * present.min():
-        if np.mean(present < 0) < 0.4:
-            file.note("taken for TPM or raw intensities: log2(1 + x)")
-            return np.log2(1 + np.maximum(values, 0))
+    if present.max() > 50 and np.mean(present < 0) < 0.4:
+        file.note("taken for TPM or raw intensities: log2(1 + x)")
+        return np.log2(1 + np.maximum(values, 0))
     return values
 
 

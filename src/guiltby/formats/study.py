@@ -8,18 +8,20 @@ from typing import Any
 import numpy as np
 
 from guiltby.core.annotations import Annotations
-from guiltby.core.arrays import Indices, Names, as_names
+from guiltby.core.arrays import Indices
 from guiltby.core.errors import GuiltbyError
 from guiltby.core.events import track
 from guiltby.core.evidence import Evidence, Groups, Network, Profiles
 from guiltby.core.inputs import Inputs, Source
+from guiltby.core.ontology import Ontology
 from guiltby.core.study import Study
-from guiltby.formats import joins, limits
+from guiltby.formats import joins
 from guiltby.formats.annotations import read_statements
 from guiltby.formats.annotations.eco import chosen_codes
+from guiltby.formats.annotations.statements import Statements
 from guiltby.formats.annotations.terms import assemble, implied_ontology, usable_rows
 from guiltby.formats.fasta import read_fasta
-from guiltby.formats.files import InputFile, Readable
+from guiltby.formats.files import InputFile, Readable, each_of
 from guiltby.formats.groups import read_groups
 from guiltby.formats.hits import best_hits, read_hits
 from guiltby.formats.identifiers.lookup import (
@@ -27,83 +29,81 @@ from guiltby.formats.identifiers.lookup import (
     find_proteins,
     find_roster,
     read_protein_list,
-    report_mangled,
-    symbols_and_aliases,
 )
 from guiltby.formats.identifiers.maps import read_id_map
-from guiltby.formats.identifiers.matcher import Matcher
-from guiltby.formats.identifiers.names import Roster, species
+from guiltby.formats.identifiers.names import species
 from guiltby.formats.networks import read_network
 from guiltby.formats.ontology import read_ontology
 from guiltby.formats.parts import Context, Part
 from guiltby.formats.profiles import read_profiles
+from guiltby.formats.register import Census, Register
 
 __all__ = ["annotations_for", "find_protein", "find_proteins", "load_study", "read_protein_list"]
 
 
 def _read_sequences(file: InputFile, source: Source, context: Context) -> Part:
     fasta = read_fasta(file)
-    return Part(
-        fasta.roster(), lambda name, places, size: list(zip(places, fasta.sequences, strict=True))
-    )
+
+    def build(name: str, places: Indices, size: int) -> list[tuple[int, str]]:
+        return list(zip(places, fasta.sequences, strict=True))
+
+    return Part(fasta.roster(), build)
 
 
 _READERS: dict[str, Callable[[InputFile, Source, Context], Part]] = {
     "sequences": _read_sequences,
     "network": read_network,
-    "expression": read_profiles,
-    "features": read_profiles,
+    **dict.fromkeys(("expression", "features"), read_profiles),
     **dict.fromkeys(("domains", "complexes", "localization"), read_groups),
-    "hits": lambda file, source, context: read_hits(file),
+    "hits": read_hits,
     "orthologs": read_groups,
 }
 """In the order of reading: a protein goes by the id of the first file that has it."""
 
 
 def load_study(inputs: Inputs, *, problems: list[GuiltbyError] | None = None) -> Study:
-    """Given a list of `problems`, files that do not join are added to it instead of raised."""
-    codes = chosen_codes(inputs.evidence)
-    sources = list(_sources(inputs))
-    if not sources and not inputs.annotations and problems is None:
-        raise GuiltbyError("no inputs: give a study.toml, or --annotations and some evidence")
-    maps = [read_id_map(InputFile(path, "ids")) for path in inputs.ids]
-    register = _Register(Matcher(maps), inputs.taxon)
-    found = [read_statements(path, taxon=inputs.taxon) for path in inputs.annotations]
-    scheme = [InputFile(inputs.ontology, "ontology")] if inputs.ontology else []
-    if scheme and inputs.flat:
-        raise GuiltbyError("--flat takes terms without a hierarchy; leave out it or --ontology")
-    ontology = read_ontology(*scheme) if scheme else implied_ontology(found, flat=inputs.flat)
-    stated = [usable_rows(each, ontology) for each in found]
-    for each in found:
-        register.add(each.file, each.roster)
-    parts = []
-    for role, name, source in track(sources, "Reading", len(sources)):
-        file = InputFile(source.path, role)
-        parts.append((role, name, _READERS[role](file, source, register.context())))
-        register.add(file, parts[-1][2].roster)
+    """Given a list of `problems`, files that do not fit together are added to it, not raised."""
 
-    proteins, places, joined = register.close()
-    for error in joins.mismatches(joined, proteins) if joined else ():
+    def refuse(error: GuiltbyError) -> None:
         if problems is None:
             raise error
         problems.append(error)
+
+    codes, sources = chosen_codes(inputs.evidence), list(_sources(inputs))
+    if not (sources or inputs.annotations or inputs.ontology or inputs.ids):
+        raise GuiltbyError("no inputs: give a study.toml, or --annotations and some evidence")
+    if inputs.ontology and inputs.flat:
+        raise GuiltbyError("--flat takes terms without a hierarchy, so it excludes --ontology")
+    maps = [read_id_map(InputFile(path, "ids")) for path in inputs.ids]
+    scheme = [InputFile(inputs.ontology, "ontology")] if inputs.ontology else []
+    found = [read_statements(path, taxon=inputs.taxon) for path in inputs.annotations]
+    ontology = read_ontology(*scheme) if scheme else _implied(found, inputs.flat, refuse)
+    stated = [usable_rows(each, ontology) for each in found]
+
+    register, parts = Register(maps, inputs.taxon), []
+    for each in found:
+        register.add(each.file, each.roster)
+    for role, _, source in track(sources, "Reading", len(sources)):
+        file = InputFile(source.path, role)
+        parts.append(_READERS[role](file, source, register.context()))
+        register.add(file, parts[-1].roster)
+    census = register.close()
+    for error in joins.mismatches(census.files, census.proteins):
+        refuse(error)
+
     built: dict[str, list[Any]] = {role: [] for role in _READERS}
-    for (role, name, part), each in zip(parts, joined[len(found) :], strict=True):
-        built[role] += part.build(name, each.places, len(proteins))
-    taxa = np.zeros(len(proteins), dtype=np.int64)
-    taxa[places] = [protein.taxon for protein in register.matcher.proteins]
-    where = [
-        dict(zip(each.ids, each.places.tolist(), strict=True)) for each in joined[: len(found)]
-    ]
-    symbols, aliases = symbols_and_aliases(register.matcher, places)
-    others = [file.report() for file in (*scheme, *(each.file for each in maps))]
+    size = len(census.proteins)
+    for (role, name, _), joined in zip(sources, census.files[len(found) :], strict=True):
+        built[role] += parts.pop(0).build(name, joined.places, size)
+    places = [joined.by_id() for joined in census.files[: len(found)]]
+    unjoined = [file.report() for file in (*scheme, *(each.file for each in maps))]
     return Study(
-        _evidence(inputs, proteins, built, taxa),
-        assemble(proteins, ontology, list(zip(stated, where, strict=True))),
+        _evidence(inputs, census, built),
+        assemble(census.proteins, ontology, list(zip(stated, places, strict=True))),
         codes,
-        symbols=as_names(symbols),
-        aliases=aliases,
-        files=(*joins.reports(joined, len(proteins)), *others),
+        symbols=census.symbols,
+        aliases=census.aliases,
+        files=(*joins.reports(census.files, size), *unjoined),
     )
 
 
@@ -114,17 +114,15 @@ def annotations_for(
 
     Statements about proteins outside the study are left out, with a notice.
     """
-    own = set() if study.evidence.taxa is None else set(np.unique(study.evidence.taxa).tolist())
-    taxon = own.pop() if len(own := {species(each) for each in own - {0}}) == 1 else None
+    taxa = () if study.evidence.taxa is None else np.unique(study.evidence.taxa).tolist()
+    organisms = {species(each) for each in taxa if each}
     parts = []
-    for source in (
-        [sources] if isinstance(sources, str) or not isinstance(sources, Sequence) else sources
-    ):
-        found = read_statements(source, taxon=taxon)
+    for source in each_of(sources):
+        found = read_statements(source, taxon=min(organisms) if len(organisms) == 1 else None)
         ids, places = found.roster.ids, find_roster(found.roster, study)
         lost = places.count(-1)
         if len(ids) - lost < joins.ALMOST_NOTHING * min(len(ids), len(study)):
-            raise joins.no_match(found.file, ids, study.proteins, "the study")
+            raise joins.no_match(found.file, ids, list(study.proteins), "the study")
         if lost:
             found.file.note(f"{lost:,} of its {len(ids):,} ids are not in the study", aloud=True)
         rows = usable_rows(found, study.ontology, as_is=as_is)
@@ -132,47 +130,18 @@ def annotations_for(
     return assemble(study.proteins, study.ontology, parts)
 
 
-class _Register:
-    """The files that have joined so far."""
-
-    def __init__(self, matcher: Matcher, taxon: int | None) -> None:
-        self.matcher, self._taxon = matcher, taxon
-        self._joined: list[joins.Joined] = []
-
-    def context(self) -> Context:
-        taxa = {self._taxon} if self._taxon else {each.taxon for each in self.matcher.proteins}
-        return Context(self.matcher.recognise, frozenset(map(species, taxa - {0})))
-
-    def add(self, file: InputFile, roster: Roster) -> None:
-        if len(roster.ids) > limits.PROTEINS or len(self.matcher.proteins) > limits.PROTEINS:
-            raise file.error(f"brings the study over {limits.PROTEINS:,} proteins, the limit")
-        places, ambiguous = self.matcher.add(
-            roster, as_written=file.role in ("annotations", "sequences")
-        )
-        if ambiguous:
-            file.note(
-                f"{len(ambiguous):,} ambiguous id(s) were kept as proteins of their own, such as "
-                + ", ".join(ambiguous[:3])
-            )
-        if merged := len(places) - len(set(places)):
-            file.note(f"{merged:,} id(s) are isoforms or other names of another id in the file")
-        report_mangled(file, roster.ids)
-        self._joined.append(joins.Joined(file, roster.ids, np.array(places, dtype=np.int64)))
-
-    def close(self) -> tuple[Names, Indices, list[joins.Joined]]:
-        """The sorted ids, the place of each of the matcher's proteins, and the files."""
-        labels = as_names(protein.label for protein in self.matcher.proteins)
-        order = np.array(sorted(range(len(labels)), key=labels.__getitem__), dtype=np.int64)
-        places = np.argsort(order).astype(np.int32)
-        return (
-            labels[order],
-            places,
-            [joins.Joined(j.file, j.ids, places[j.places]) for j in self._joined],
-        )
+def _implied(
+    found: Sequence[Statements], flat: bool, refuse: Callable[[GuiltbyError], None]
+) -> Ontology:
+    try:
+        return implied_ontology(found, flat=flat)
+    except GuiltbyError as error:
+        refuse(error)
+        return implied_ontology(found, flat=True)
 
 
 def _sources(inputs: Inputs) -> Iterator[tuple[str, str, Source]]:
-    """Each evidence file with its role and a short name that no other has."""
+    """Each evidence file with its role, and a short name that no other has."""
     given = [
         (role, each if isinstance(each, Source) else Source(each))
         for role in _READERS
@@ -185,8 +154,10 @@ def _sources(inputs: Inputs) -> Iterator[tuple[str, str, Source]]:
         name = stem = source.name or _short_name(source.path)
         copies = 1
         while not source.name and name in taken:
-            name = f"{stem}-{(copies := copies + 1)}"
-        taken.append(name)
+            copies += 1
+            name = f"{stem}-{copies}"
+        if role not in ("sequences", "hits"):
+            taken.append(name)
         yield role, name, source
 
 
@@ -197,30 +168,23 @@ def _short_name(path: Path) -> str:
     """
     if re.match(r"\d+\.protein\.(physical\.)?links", path.name):
         return "string-physical" if "physical" in path.name else "string"
-    return re.sub(r"(\.[A-Za-z][A-Za-z\d]{1,8})+$", "", path.name)[:32] or "source"
+    if path.name.startswith("BIOGRID-"):
+        return "biogrid"
+    return re.sub(r"(\.[A-Za-z][A-Za-z\d]{1,8})+$", "", path.name)[:40] or "source"
 
 
-def _evidence(
-    inputs: Inputs, proteins: Names, built: dict[str, list[Any]], taxa: Indices
-) -> Evidence:
+def _evidence(inputs: Inputs, census: Census, built: dict[str, list[Any]]) -> Evidence:
     sources = [each for role in built.values() for each in role]
-    sequences = np.full(len(proteins), "", dtype=object)
+    sequences = np.full(len(census.proteins), "", dtype=object)
     for place, sequence in sorted(built["sequences"], key=lambda each: (len(each[1]), each[1])):
         sequences[place] = sequence  # Of a gene's isoforms, the longest comes last and stays.
-    stated = np.unique(taxa[taxa > 0])
-    if inputs.taxon or len({species(each) for each in stated.tolist()}) == 1:
-        # One organism gets one number, whether its files give the species' or the strain's.
-        main = inputs.taxon or int(np.bincount(np.searchsorted(stated, taxa[taxa > 0])).argmax())
-        main = inputs.taxon or int(stated[main])
-        same = np.isin(taxa, [each for each in stated if species(each) == species(main)])
-        taxa = np.where(same | ((taxa == 0) & bool(inputs.taxon)), main, taxa)
     return Evidence(
-        proteins,
+        census.proteins,
         networks=tuple(each for each in sources if isinstance(each, Network)),
         groups=tuple(each for each in sources if isinstance(each, Groups)),
         profiles=tuple(each for each in sources if isinstance(each, Profiles)),
         sequences=sequences if inputs.sequences else None,
-        hits=best_hits(built["hits"], len(proteins)) if inputs.hits else None,
+        hits=best_hits(built["hits"], len(census.proteins)) if inputs.hits else None,
         search=inputs.search or "auto",
-        taxa=taxa if taxa.any() else None,
+        taxa=census.taxa,
     )

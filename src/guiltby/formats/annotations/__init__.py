@@ -8,7 +8,7 @@ from guiltby.core.ontology import Ontology
 from guiltby.formats.annotations import consortium, tables
 from guiltby.formats.annotations.statements import Statements
 from guiltby.formats.annotations.terms import assemble, implied_ontology, usable_rows
-from guiltby.formats.files import InputFile, Readable
+from guiltby.formats.files import InputFile, Readable, each_of
 from guiltby.formats.recognise import is_gmt
 from guiltby.formats.table import Table
 
@@ -44,8 +44,7 @@ def read_annotations(
     Without an `ontology` the labels imply one; `flat` allows that for GO ids. ND rows are always
     dropped, and bare protein binding is too, unless the file is a truth to be taken `as_is`.
     """
-    several = isinstance(sources, Sequence) and not isinstance(sources, str)
-    found = [read_statements(each, taxon=taxon) for each in (sources if several else [sources])]  # type: ignore[arg-type,union-attr]
+    found = [read_statements(each, taxon=taxon) for each in each_of(sources)]
     if ontology is None:
         ontology = implied_ontology(found, flat=flat)
     proteins = sorted({name for each in found for name in each.roster.ids})

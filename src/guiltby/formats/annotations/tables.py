@@ -92,13 +92,14 @@ def read_plain(table: Table, taxon: int | None) -> Statements:
     cell = pl.col("term")
     rows = rows.with_columns(term=pl.when(~cell.str.to_lowercase().is_in(MISSING)).then(cell))
     if file.unfinished_line:
-        rows = file.reject(
-            rows, cell.is_null() & (pl.col("line") == file.unfinished_line), "no term"
+        cut = cell.is_null() | cell.str.contains(r"^G(O(:\d{0,6})?)?$") & (
+            table.share(term, GO_ID) > 0
         )
+        rows = file.reject(rows, cut & (pl.col("line") == file.unfinished_line), "no term")
     file.count("no term", rows["term"].null_count())
     if table.share(term, GO_ID) > 0:
-        rows = file.reject(rows, cell.is_not_null() & ~cell.str.contains(GO_ID), "no GO id")
-        rows = rows.with_columns(cell.str.extract_all(GO_ID)).explode("term")
+        listed = pl.when(cell.str.contains(GO_ID)).then(cell.str.extract_all(GO_ID))
+        rows = rows.with_columns(listed.otherwise(pl.concat_list(cell))).explode("term")
     elif table.share(term, _FUNCAT_LIST) > 0.5:
         rows = rows.with_columns(cell.str.extract_all(r"[^;,|\s]+")).explode("term")
     return statements(file, rows)

@@ -34,7 +34,7 @@ def read_groups(file: InputFile, source: Source, context: Context) -> Part:
         largest, size = rows["group"].value_counts().sort("count", "group").row(-1)
         if size > limits.COMPLEX_MEMBERS:
             raise file.error(
-                f"the complex {largest!r} has {size:,} members; the limit is {limits.COMPLEX_MEMBERS:,}"
+                f"{largest!r} has {size:,} members; the limit is {limits.COMPLEX_MEMBERS:,}"
             )
     ids, (protein,) = number(rows["protein"])
     labels, (group,) = number(rows["group"])

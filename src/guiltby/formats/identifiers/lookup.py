@@ -122,7 +122,7 @@ def _listed(table: Table, study: Study) -> list[str]:
 def report_mangled(file: InputFile, names: Sequence[str]) -> None:
     if mangled := [name for name in names if is_mangled(name)]:
         file.note(
-            f"{len(mangled):,} name(s) were turned into dates or numbers by a spreadsheet and match "
-            f"nothing: {', '.join(mangled[:5])}; restore them and keep the column as text",
+            f"{len(mangled):,} name(s) were turned into dates or numbers by a spreadsheet"
+            f": {', '.join(mangled[:5])}; restore them and keep the column as text",
             aloud=True,
         )

@@ -47,11 +47,14 @@ class Matcher:
         """The protein of each id, new ones included; and the ids that fit several proteins."""
         records = records_of(roster, self._by_id)
         found, ambiguous = self._resolve(records)
+        if roster.genes and len(records) < len(roster.ids):
+            as_written = False  # Where some sequences go by their gene, all do.
         places = {}
         for record in records:
             if record not in found:
                 found[record] = len(self.proteins)
                 self.proteins.append(Protein(record.label(as_written)))
+                self._by_id.setdefault(self.proteins[-1].label, found[record])
             self._absorb(found[record], record)
             places.update(dict.fromkeys(record.spellings, found[record]))
         return [places[name] for name in roster.ids], sorted(each.id for each in ambiguous)

@@ -11,15 +11,15 @@ HEADINGS = {
     "pvalue": r".*\b(p|q|e|adj p) ?val(ue)?s?\b.*|p|q|fdr|p ?adj(ust(ed)?)?",
     "rank": r".*\branks?\b.*|mr|hrr",
     "distance": r".*\b(dist|distance|dissimilarity)\b.*",
-    "strength": r".*\b(weights?|(mi)?scores?|confidence|probability|reliability|similarity|strength|"
-    r"correlation|cor|corr|pcc|lls|counts?)\b.*|r|rho",
+    "strength": r".*\b(weights?|(mi)?scores?|confidence|probability|reliability|similarity|"
+    r"strength|correlation|cor|corr|pcc|lls|counts?)\b.*|r|rho",
 }
 CERTAIN_P = 1e-20
 """A p-value this small gets the full weight."""
 
 
 def strengths(table: Table, column: int, values: Floats, meaning: str | None) -> Floats:
-    """`meaning` is the user's; else the heading decides; else the values must look like strength."""
+    """Without a `meaning` the heading decides, or else the values must look like strengths."""
     heading = table.headings[column] if table.header else ""
     headed = next((m for m, pattern in HEADINGS.items() if re.fullmatch(pattern, heading)), None)
     if re.search(r"\b(neg|minus)? ?log", heading) and headed == "pvalue":
