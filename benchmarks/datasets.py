@@ -128,14 +128,17 @@ def yeast_2011(folder: Path) -> Inputs:
 
 
 def yeast_funcat(folder: Path) -> Inputs:
-    """The 17 top classes of FunCat, and BioGRID."""
+    """BioGRID, and the 17 top classes of FunCat for the proteins that it links."""
     headers = [h.split() for h, _ in fasta("yeast/funcat/Saccharomyces_cerevisiae.funcat.fasta.gz")]
     pairs = [(orf, number[:2]) for orf, numbers, *_ in headers for number in numbers.split(";")]
     labels = pl.DataFrame(pairs, ["orf", "class"], orient="row").unique(maintain_order=True)
+    biogrid = yeast_network("biogrid", folder)
+    links = headless(biogrid.path.resolve(), "a", "b").filter(pl.col("a") != pl.col("b"))
+    labels = labels.filter(pl.col("orf").str.to_uppercase().is_in([*links["a"], *links["b"]]))
     return Inputs(
         annotations=(write_by_orf(labels, folder / "funcat.tsv"),),
         ontology=data_folder() / "yeast/funcat/funcat-2.1_scheme.txt.gz",
-        network=(yeast_network("biogrid", folder),),
+        network=(biogrid,),
     )
 
 

@@ -17,12 +17,11 @@ from guiltby.core.arrays import positions
 from guiltby.core.inputs import Inputs
 from guiltby.core.study import Study
 from guiltby.evidence.homology import homology
-from guiltby.formats.annotations import read_annotations
-from guiltby.formats.study import load_study
+from guiltby.formats.study import annotations_for, load_study
 from guiltby.formats.study_file import write_study_file
 from guiltby.measures.splits import sha1_holdout
 from guiltby.protocols.split import Split, holdout, judged
-from guiltby.protocols.time_split import LIMITED_KNOWLEDGE, NO_KNOWLEDGE, aligned, time_split
+from guiltby.protocols.time_split import LIMITED_KNOWLEDGE, NO_KNOWLEDGE, time_split
 
 Dataset = Callable[[Path], Inputs]
 
@@ -39,8 +38,7 @@ def _holdout(study: Study) -> Split:
 
 def _future(study: Study, later: Callable[[Path], Path]) -> Split:
     with TemporaryDirectory() as folder:
-        statements = read_annotations(later(Path(folder)), study.ontology)
-    return time_split(study, aligned(statements, study))
+        return time_split(study, annotations_for(study, later(Path(folder))))
 
 
 def yeast_holdout() -> Split:
@@ -79,7 +77,7 @@ def cafa3() -> Split:
     official, tests = data_folder() / "cafa/benchmark", []
     for aspect, name in {"P": "bpo", "F": "mfo", "C": "cco"}.items():
         leaves = official / f"leafonly_{name.upper()}.txt.gz"
-        truth = aligned(read_annotations(leaves, study.ontology, as_is=True), study).positives()
+        truth = annotations_for(study, leaves, as_is=True).positives()
         groups = {}
         for group, kind in {NO_KNOWLEDGE: 1, LIMITED_KNOWLEDGE: 2}.items():
             listed = (official / f"{name}_all_type{kind}.txt").read_text().split()

@@ -142,8 +142,14 @@ def write_scores(path: Path, blocks: Iterable[Scores], *, exact: bool = False) -
     score = pl.col("score")
     if not exact:
         score = score.cast(pl.Float64).round_sig_figs(4).cast(pl.Float32)
+    write_rows(path, (block.to_frame().with_columns(score) for block in blocks))
+
+
+def write_rows(path: Path, frames: Iterable[pl.DataFrame], *, opening: str = "") -> None:
+    """Tab-separated and unquoted, under the `opening` text. The same rows give the same bytes."""
     with xopen(path, "wb", compresslevel=1, threads=0) as file:
-        for block in blocks:
-            for rows in block.to_frame().with_columns(score).iter_slices(_ROWS_A_WRITE):
+        file.write(opening.encode())
+        for frame in frames:
+            for rows in frame.iter_slices(_ROWS_A_WRITE):
                 text = rows.write_csv(separator="\t", include_header=False, quote_style="never")
                 file.write(text.encode())

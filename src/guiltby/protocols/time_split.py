@@ -7,7 +7,6 @@ import numpy as np
 from guiltby.core.annotations import Annotations
 from guiltby.core.arrays import row_counts
 from guiltby.core.errors import GuiltbyError
-from guiltby.core.events import notify
 from guiltby.core.study import Study
 from guiltby.protocols.split import Split, Targets, judged, without_circular
 
@@ -15,21 +14,6 @@ FIRST_TERM = "first term"
 NO_KNOWLEDGE = "no knowledge"
 LIMITED_KNOWLEDGE = "limited knowledge"
 PARTIAL_KNOWLEDGE = "partial knowledge"
-
-
-def aligned(later: Annotations, study: Study) -> Annotations:
-    """The statements about the study's proteins, which may go by any of their names."""
-    index = {**study.aliases, **{name: i for i, name in enumerate(study.proteins)}}
-    position = np.array([index.get(name, -1) for name in later.proteins], dtype=np.int64)
-    if (position < 0).all():
-        raise GuiltbyError("no protein of the later annotations is in the study; give --ids")
-    if missing := int((position < 0).sum()):
-        notify(
-            f"{missing:,} of {len(position):,} proteins of the later annotations are not in the "
-            "study, and are not tested"
-        )
-    kept = later.where(position[later.protein] >= 0)
-    return replace(kept, proteins=study.proteins, protein=position[kept.protein])
 
 
 def time_split(study: Study, later: Annotations) -> Split:

@@ -4,6 +4,7 @@ import gzip
 import re
 import zipfile
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -26,7 +27,7 @@ class Kind:
     """A pattern that finds the release in the first lines."""
 
     def require_start(self, head: bytes) -> None:
-        if not re.match(self.start, head):
+        if not re.match(self.start, head.removeprefix(BOM_UTF8)):
             first = head.strip().partition(b"\n")[0][:60].decode(errors="replace")
             found = f"it starts with {first!r}" if first else "it is empty"
             raise BadContent(f"not the expected {self.name} file: {found}")

@@ -39,7 +39,7 @@ def annotations(downloader: Downloader, organism: Organism, release: str | None)
     if not addresses:
         raise GuiltbyError(
             f"no annotations of {organism.name} are known in the GO release of {release}; "
-            "give them with --use annotations=FILE"
+            "give a GAF with --use annotations=FILE"
         )
     try:
         return downloader.get(ANNOTATIONS, *addresses, release=release)
@@ -57,7 +57,7 @@ def _at_goa(downloader: Downloader, organism: Organism) -> str:
     rows = [row for row in index if len(row) > 2 and row[1] == str(organism.taxon)]
     if not rows:
         raise GuiltbyError(
-            f"GOA has no annotations of {organism.name} (taxon {organism.taxon}); give them with "
+            f"GOA has no annotations of {organism.name} (taxon {organism.taxon}); give a GAF with "
             "--use annotations=FILE, or start from sequences with `guiltby annotate`"
         )
     # Organelles and plasmids have files of their own under the same taxon.

@@ -6,6 +6,7 @@ file has sequences, taxa and coded annotations from one release.
 
 import re
 from collections.abc import Iterator
+from io import TextIOWrapper
 from pathlib import Path
 
 from guiltby.core.annotations import CURATED
@@ -55,9 +56,9 @@ def write_reference(flat: Download, fasta: Path, gaf: Path) -> None:
 
 def _records(path: Path) -> Iterator[str]:
     rest = ""
-    with unpacked(path) as stream:
-        while chunk := stream.read(CHUNK_BYTES):
-            *whole, rest = (rest + chunk.decode(errors="replace")).split("\n//\n")
+    with unpacked(path) as stream, TextIOWrapper(stream, "utf-8", "replace") as text:
+        while chunk := text.read(CHUNK_BYTES):
+            *whole, rest = re.split(r"\n//.*\n", rest + chunk)
             yield from whole
     if rest.strip():
         yield rest.rstrip().removesuffix("//")

@@ -37,16 +37,7 @@ def test_lin_agrees_with_goatools(tmp_path):
     (tmp_path / "go.obo").write_text(f"format-version: 1.2\n\n{text}\n")
     dag = GODag(str(tmp_path / "go.obo"), prt=None)
     counts = peer.TermCounts(dag, _held(study))
-
-    def information(term):
-        return peer.get_info_content(term, counts)
-
-    # goatools takes the deepest common ancestor, which is not always the rarest.
-    def lin(first, second):
-        shared = max(map(information, peer.common_parent_go_ids([first, second], dag)))
-        return 2 * shared / (information(first) + information(second) or np.inf)
-
-    expected = [[1 if a == b else lin(a, b) for b in ids[1:]] for a in ids[1:]]
+    expected = [[peer.lin_sim(a, b, dag, counts) for b in ids[1:]] for a in ids[1:]]
     assert_allclose(lin_similarity(study, ids[1:]), expected, atol=1e-6)
 
 

@@ -1,0 +1,61 @@
+"""`fcml` on all yeast process terms beside the paper's dense formula, and each related method."""
+
+from functools import partial
+
+import numpy as np
+
+from benchmarks import tasks
+from benchmarks.timing import Row, time_call
+from guiltby.evidence.networks import merged_network
+from guiltby.methods.fcml.green import Fcml
+from guiltby.methods.registry import METHODS, make_method
+from guiltby.methods.selection import best_terms
+
+
+def cosines(rows):
+    unit = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-30)
+    return unit @ unit.T
+
+
+def dense_fcml(study, proteins):
+    """The same scores with every matrix written out, and G from the Laplacian's eigenvectors."""
+    labels, links = study.labels, merged_network(study.evidence)
+    has = labels.matrix.toarray().astype(float)
+    borrowed = best_terms((links @ labels.matrix).toarray(), labels, 3)
+    weights = cosines(np.where(labels.known[:, None], has, borrowed))
+    np.fill_diagonal(weights, 0)
+    weights = weights * links.sum(dtype=float) / weights.sum() + links.toarray()
+    values, vectors = np.linalg.eigh(np.diag(weights.sum(axis=1)) - weights)
+    positive = values > 1e-10 * values[-1]
+    green = vectors[proteins][:, positive] / values[positive] @ vectors[:, positive].T
+    spread = green @ (2 * (has - labels.prior) * labels.known[:, None])
+    correlation, leading = cosines(has.T), np.ones(has.shape[1])
+    for _ in range(30):
+        leading = correlation @ leading / np.linalg.norm(leading)
+    mixing = np.eye(len(leading)) - Fcml().alpha / np.linalg.norm(leading) * correlation
+    return np.linalg.solve(mixing, spread.T).T
+
+
+def fit_and_score(name, study, proteins):
+    return make_method(name, study.evidence).fit(study).score(proteins)
+
+
+def measure() -> list[Row]:
+    split = tasks.yeast_holdout()
+    study, proteins = split.study.focus("P"), split.proteins("P")
+    size = f"yeast, {len(study.labels.terms):,} process terms, {len(proteins):,} proteins scored"
+    # Loads the compiled loops, and derives the co-expression network that both sides use.
+    fit_and_score("fcml", study, proteins[:1])
+    rows = []
+    for name, entry in METHODS.items():
+        if entry.location.startswith(("fcml.", "label_knn.")) and name != "fcml":
+            _, cost = time_call(partial(fit_and_score, name, study, proteins))
+            rows.append(Row(f"`{name}`, the same", cost, target="2 minutes, 4 GB"))
+    return [beside_dense(study, proteins, size), *rows]
+
+
+def beside_dense(study, proteins, size):
+    ours, cost = time_call(lambda: fit_and_score("fcml", study, proteins))
+    theirs, dense_cost = time_call(lambda: dense_fcml(study, proteins))
+    note = f"scores differ by at most {abs(ours - theirs).max() / abs(theirs).max():.0e} of the top"
+    return Row(f"`fcml`, {size}", cost, "Dense pseudo-inverse", dense_cost, "10x", note)

@@ -1,0 +1,69 @@
+"""Other predictors: the folds that they train on, and the scores that they bring back."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from pathlib import Path
+
+import numpy as np
+
+from guiltby.core.arrays import Sparse, indicator
+from guiltby.core.errors import GuiltbyError
+from guiltby.core.events import notify
+from guiltby.core.scores import Scores
+from guiltby.formats.files import InputFile
+from guiltby.formats.scores import read_scores
+from guiltby.protocols.split import Split
+
+PLACEHOLDER = "{fold}"
+
+
+def fingerprint(splits: Sequence[Split]) -> str:
+    """The same for two runs just when they test the same proteins in the same folds."""
+    names = ("\t".join([split.name, *split.study.proteins[split.proteins()]]) for split in splits)
+    return sha256("\n".join(names).encode()).hexdigest()
+
+
+def export_split(split: Split, folder: Path) -> None:
+    """Write the training labels as they were stated, the targets, and their most specific terms."""
+    study, ontology = split.study, split.study.ontology
+    stated = study.annotations
+    stated = stated.where(stated.with_codes(study.codes) & ~stated.negated)
+    shape = len(study), len(ontology)
+    true = [
+        indicator(each.proteins[row], each.truth.terms[column], shape)
+        for each in split.tests
+        for row, column in [each.truth.matrix.nonzero()]
+    ]
+    tables: dict[str, Sparse] = {
+        "train": indicator(stated.protein, stated.term, shape),
+        "truth": ontology.most_specific(ontology.propagate(sum(true[1:], true[0]))),
+    }
+    for name, matrix in tables.items():
+        pairs = Scores(study.proteins, ontology, matrix.sorted_indices()).to_frame().drop("score")
+        path = folder / f"{split.name}.{name}.tsv"
+        pairs.write_csv(path, separator="\t", include_header=False, quote_style="never")
+    targets = "".join(f"{name}\n" for name in study.proteins[split.proteins()])
+    (folder / f"{split.name}.targets.txt").write_text(targets, encoding="utf-8")
+
+
+def read_outside(pattern: str, splits: Sequence[Split]) -> dict[str, Scores]:
+    """Each split's scores, from a file of its own if `pattern` holds `{fold}`, else from one."""
+    if PLACEHOLDER not in pattern and splits[-1].repeat:
+        raise GuiltbyError(f"with --repeats, --scores needs {PLACEHOLDER} in its path")
+    served: dict[str, list[Split]] = {}
+    for split in splits:
+        served.setdefault(pattern.replace(PLACEHOLDER, split.name), []).append(split)
+    found = {}
+    for path, group in served.items():
+        study, file = group[0].study, InputFile.of(path, "scores")
+        targets = study.proteins[np.concatenate([split.proteins() for split in group])]
+        scores = read_scores(file, study.ontology, targets)
+        if unscored := np.count_nonzero(np.diff(scores.matrix.indptr) == 0):
+            notify(
+                f"{path}: {unscored:,} of {len(targets):,} targets have no score; "
+                "were the folds exported with these inputs and this --seed?"
+            )
+        if unknown := file.dropped["term not in the ontology"]:
+            notify(f"{path}: left out {unknown:,} rows with a term that is not in the ontology")
+        found |= {split.name: scores for split in group}
+    return found
