@@ -25,7 +25,8 @@ def at_cells(scores: Matrix, cells: Sparse) -> Floats:
     if sparse.issparse(scores):
         scores = as_sparse(scores)
         scores = scores if scores.has_canonical_format else scores.sorted_indices()
-    return np.asarray(scores[row_of_each_entry(cells), cells.indices])
+    # SciPy's indexing fails on an array that was unpickled, and so does not own its memory.
+    return np.asarray(scores[row_of_each_entry(cells), cells.indices.copy()])
 
 
 def without(matrix: Matrix, cells: Sparse) -> Sparse:

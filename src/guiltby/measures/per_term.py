@@ -44,7 +44,7 @@ def rank_terms(scores: Matrix, truth: Sparse, *, known: Sparse | None = None) ->
     """Sort each column once, for both measures. The `known` pairs are not ranked at all."""
     proteins = np.full(truth.shape[1], truth.shape[0])
     if known is not None:
-        scores, truth = without(scores, known), without(truth, known)
+        scores, truth = _unranked(scores, known), without(truth, known)
         proteins -= np.bincount(known.indices, minlength=len(proteins))
     true = as_sparse(truth.T)
     by_term = as_sparse(scores.T) if sparse.issparse(scores) else scores.T
@@ -67,6 +67,15 @@ def rank_terms(scores: Matrix, truth: Sparse, *, known: Sparse | None = None) ->
     lower += unlisted * (value > 0)
     up_to += unlisted * (value >= 0)
     return Ranking(term, lower, up_to - lower, proteins, members.astype(np.int64))
+
+
+def _unranked(scores: Matrix, known: Sparse) -> Matrix:
+    if not isinstance(scores, np.ndarray):
+        return without(scores, known)
+    # NaN sorts last, where no search finds it.
+    scores = scores.astype(np.result_type(scores, np.float32), order="F")
+    scores[known.nonzero()] = np.nan
+    return scores
 
 
 def term_auc(scores: Matrix, truth: Sparse) -> Floats:

@@ -121,6 +121,8 @@ def estimate(row: Mapping[str, Any], name: str, *, interval: bool = True) -> str
 
 def _defined(values: Mapping[str, Any]) -> dict[str, Any]:
     return {
-        name: (None if math.isnan(value) else round(value, 6)) if isinstance(value, float) else value
+        name: (None if math.isnan(value) else round(value, 6))
+        if isinstance(value, float)
+        else value
         for name, value in values.items()
     }

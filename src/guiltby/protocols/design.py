@@ -25,7 +25,9 @@ FLATTERS = (
     "their terms were often drawn from it. A time split (--later or --date) is the harder test."
 )
 LATER_EVIDENCE = "The evidence is taken as given: any that is newer than the training labels leaks."
-REVISED_DATES = "An annotation's date is that of its last revision, so a cut by date is approximate."
+REVISED_DATES = (
+    "An annotation's date is that of its last revision, so a cut by date is approximate."
+)
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,9 @@ class Design:
         if self.later is not None or self.date is not None:
             return self._time_split(study)
         if self.test is not None:
-            return Plan([holdout(study, _listed(self.test, study))], "A given list of test proteins.")
+            return Plan(
+                [holdout(study, _listed(self.test, study))], "A given list of test proteins."
+            )
         if self.mask is not None:
             words = f"Up to {self.mask:,} proteins hidden for each combination of networks."
             return Plan([masked_by_network(study, self.mask, seed=seed)], words)

@@ -46,9 +46,12 @@ class Split:
     def aspects(self) -> list[str]:
         return list(dict.fromkeys(targets.aspect for targets in self.tests))
 
+    def groups(self, aspect: str) -> list[Targets]:
+        return [targets for targets in self.tests if targets.aspect == aspect]
+
     def targets(self, aspect: str, group: str | None = None) -> Targets:
         """The named group of an aspect, or its main one."""
-        first, *_ = (t for t in self.tests if t.aspect == aspect and group in (None, t.group))
+        first, *_ = (t for t in self.groups(aspect) if group in (None, t.group))
         return first
 
     def proteins(self, aspect: str | None = None) -> Indices:

@@ -64,7 +64,9 @@ def drawing(name: str, width: float = 4.6, height: float = 3.4) -> Iterator[Draw
         figure, text = Figure((width, height), layout="constrained"), StringIO()
         drawn = Drawing(name, figure.subplots())
         yield drawn
-        figure.savefig(text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+        figure.savefig(
+            text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
+        )
     # Groups are numbered alike in every figure, and a page's ids must differ.
     svg = re.sub(r'<g id="\w+"', "<g", text.getvalue())
     drawn.svg = Markup(svg[svg.index("<svg") :].replace("'DejaVu Sans'", "'DejaVu Sans', Verdana"))
@@ -76,7 +78,12 @@ def colour_of(names: Sequence[str]) -> dict[str, str]:
 
 def legend(axes: Axes, **options: Any) -> None:
     """Of the lines that have a label, above the plot, where it hides nothing."""
-    axes.legend(**{"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 3} | options, borderaxespad=0.2, columnspacing=1.2, handlelength=1.4)
+    axes.legend(
+        **{"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 3} | options,
+        borderaxespad=0.2,
+        columnspacing=1.2,
+        handlelength=1.4,
+    )
 
 
 def precision_recall(
@@ -112,7 +119,9 @@ def reliability(
         for label, series in bins.items():
             pairs, predicted, observed = np.array(series, dtype=float)
             shown = pairs >= fewest
-            drawn.axes.plot(predicted[shown], observed[shown], "o-", color=colours[label], label=label)
+            drawn.axes.plot(
+                predicted[shown], observed[shown], "o-", color=colours[label], label=label
+            )
         drawn.axes.set(xlabel="Probability given", ylabel="Share that is true")
         legend(drawn.axes)
     return drawn
