@@ -12,9 +12,9 @@ from benchmarks.accuracy_tables import Results, tables
 from benchmarks.tasks import TASKS
 from guiltby.core.errors import unknown_choice
 from guiltby.formats.atomic import atomic_file
-from guiltby.methods.registry import METHODS, make_method
+from guiltby.methods.registry import METHODS
 from guiltby.protocols.compare import Contest
-from guiltby.protocols.entrants import derive_evidence
+from guiltby.protocols.entrants import entrants
 from guiltby.protocols.outcome import Outcome
 from guiltby.protocols.split import Split
 
@@ -47,10 +47,10 @@ def run_task(task: str, split: Split, methods: Iterable[str]) -> None:
     """Measure those of the methods that the task's evidence lets run, and keep the results."""
     contest, evidence = Contest([split]), split.study.evidence
     runnable = [name for name, entry in METHODS.items() if entry.can_run(evidence)]
-    for name in (each for each in methods if each in runnable):
-        method = make_method(name, evidence)
-        derive_evidence([method], evidence)
-        by_aspect = [contest.run(name, method, aspect) for aspect in split.aspects]
+    for entrant in entrants([each for each in methods if each in runnable], evidence, {}):
+        name = entrant.label
+        entrant.derive_evidence(evidence)
+        by_aspect = [contest.run(name, entrant.method, aspect) for aspect in split.aspects]
         record = Record(_digest(split), runnable, [o for outcomes in by_aspect for o in outcomes])
         with atomic_file(_path(task, name)) as scratch:
             scratch.write_bytes(pickle.dumps(record))

@@ -20,10 +20,6 @@ from guiltby.protocols.scoring import Answers, answers, method_blocks, outside_b
 from guiltby.protocols.split import Split
 
 
-class CannotHoldOut(GuiltbyError):
-    """Leave-one-out was asked of a model that would have to be fitted again for each protein."""
-
-
 @dataclass(frozen=True, eq=False)
 class Contest:
     """Splits, and how to measure on them. With `raw`, a method's own scores are ranked by term."""
@@ -41,7 +37,7 @@ class Contest:
             if splits[0].whole is not None:
                 whole = method.fit(splits[0].whole.focus(aspect))
                 if not isinstance(whole, HoldsOut):
-                    raise CannotHoldOut(f"{name} has no cheap leave-one-out scores; use --folds")
+                    raise GuiltbyError("it has no cheap leave-one-out scores; use --folds")
             score = partial(
                 method_blocks, method, aspect, raw=self.raw, seed=self.seed, whole=whole
             )

@@ -1,9 +1,10 @@
 """The choice among the protocols."""
 
 import datetime
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from os import PathLike
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -11,7 +12,8 @@ from guiltby.core.annotations import Annotations
 from guiltby.core.arrays import Indices
 from guiltby.core.errors import GuiltbyError
 from guiltby.core.events import notify
-from guiltby.core.study import Study
+from guiltby.core.ontology import ASPECT_NAMES
+from guiltby.core.study import FEWEST_PROTEINS, Study
 from guiltby.formats.study import annotations_for, find_proteins, read_protein_list
 from guiltby.protocols.folds import annotated, cross_validation, leave_one_out, masked_by_network
 from guiltby.protocols.split import Split, holdout
@@ -35,6 +37,21 @@ class Plan:
     splits: list[Split]
     words: str
     caveat: str = FLATTERS
+
+    def testable(self, aspects: Sequence[str]) -> list[str]:
+        """Those of the aspects that have targets, and enough proteins left to train on."""
+        problems = {}
+        for aspect in aspects:
+            left = min(split.study.focus(aspect).labels.known.sum() for split in self.splits)
+            if not any(split.groups(aspect) for split in self.splits):
+                problems[aspect] = f"{ASPECT_NAMES[aspect]} has no protein to test on"
+            elif left < FEWEST_PROTEINS // 2:
+                problems[aspect] = f"{ASPECT_NAMES[aspect]} has {left} proteins left to train on"
+        if len(problems) == len(aspects):
+            raise GuiltbyError(f"nothing can be measured: {', '.join(problems.values())}")
+        if problems:
+            notify(f"skipped: {', '.join(problems.values())}")
+        return [aspect for aspect in aspects if aspect not in problems]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,6 +81,19 @@ class Design:
             raise GuiltbyError(f"--repeats and --homologues go with --folds, not with {given[0]}")
         if self.repeats < 1 or (self.mask is not None and self.mask < 1):
             raise GuiltbyError("--repeats and --mask must be at least 1")
+
+    def describe(self) -> dict[str, Any]:
+        """The options that were given, ready for JSON."""
+
+        def plain(value: Any) -> Any:
+            if isinstance(value, list | tuple):
+                return list(map(plain, value))
+            if isinstance(value, Annotations):
+                return f"{len(value):,} annotations"
+            return value if isinstance(value, int) else str(value)
+
+        given = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: plain(value) for name, value in given.items() if value}
 
     def plan(self, study: Study, seed: int = 0) -> Plan:
         if self.later is not None or self.date is not None:

@@ -65,9 +65,8 @@ def families(study: Study, proteins: Indices) -> Indices:
         identity = identity * np.fmin(hits.length / np.maximum(shorter, 1), 1)
     distant = (hits.evalue > HOMOLOGOUS_EVALUE) | (identity < HOMOLOGOUS_IDENTITY)
     close = hits.where(among[hits.query] & among[hits.subject] & ~distant)
-    return connected_components(indicator(close.query, close.subject, hits.shape), directed=False)[
-        1
-    ]
+    links = indicator(close.query, close.subject, hits.shape)
+    return connected_components(links, directed=False)[1]
 
 
 def leave_one_out(study: Study, *, seed: int = 0) -> list[Split]:

@@ -3,29 +3,28 @@
 import datetime
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, fields, is_dataclass
+from dataclasses import asdict, fields
 from os import fspath
 from pathlib import Path
 from typing import Any
 
 from guiltby import __version__
 from guiltby.core.annotations import Annotations
-from guiltby.core.errors import GuiltbyError, unknown_choice
+from guiltby.core.errors import GuiltbyError
 from guiltby.core.events import collecting_notices, notify
-from guiltby.core.ontology import ASPECT_NAMES
 from guiltby.core.study import Study
 from guiltby.formats.atomic import atomic_outputs, refuse_to_replace
 from guiltby.formats.study_file import StudyFile
-from guiltby.methods.protocol import Method
 from guiltby.protocols.circular import circular_codes
-from guiltby.protocols.compare import CannotHoldOut, Contest
+from guiltby.protocols.compare import Contest
 from guiltby.protocols.comparison import Comparison
 from guiltby.protocols.design import Design, File
 from guiltby.protocols.diagnostics import Diagnostics
-from guiltby.protocols.entrants import Methods, checked_label, derive_evidence, entrants
+from guiltby.protocols.entrants import Entrant, Methods, checked_label, entrants
 from guiltby.protocols.outcome import Outcome
 from guiltby.protocols.outside import export_split, fingerprint, read_outside
 from guiltby.protocols.split import NOT_CIRCULAR, Split
+from guiltby.workflows.aspects import chosen_aspects
 from guiltby.workflows.study import read_study
 
 RECORD, TABLE, PAGE = OUTPUTS = "benchmark.json", "benchmark.tsv", "report.html"
@@ -57,42 +56,36 @@ def benchmark(
     """Rank methods on one protocol's splits, and write the tables and a report to `out`.
 
     `methods` are names, objects with a `fit`, or a mapping from labels to either. By default
-    they are the ensemble and the baselines; only the baselines beside `scores`, which maps
-    labels to outside predictors' files, or with `export_folds`. The keys of `settings` are
+    they are the ensemble and the baselines; only the baselines with `export_folds`, or beside
+    `scores`, which maps labels to outside predictors' files. The keys of `settings` are
     `LABEL.PARAMETER`. With `raw`, methods' own scores are judged, by the measures per term.
     """
-    given = locals()
+    given = dict(locals())
     design = Design(**{field.name: given[field.name] for field in fields(Design)})
+    if export_folds and leave_one_out:
+        raise GuiltbyError("--leave-one-out has no folds to export")
     if out is not None:
         refuse_to_replace(Path(out), OUTPUTS, force=force)
     elif export_folds or figures:
         raise GuiltbyError("folds and figures are written to `out`, so it must be given")
+    if methods is None:
+        methods = "votes" if leave_one_out else "baselines" if scores or export_folds else "default"
+    outside = {checked_label(label): fspath(path) for label, path in (scores or {}).items()}
     with collecting_notices() as notices:
         study = study if isinstance(study, Study) else read_study(study)
-        default = "baselines" if scores or export_folds else "default"
-        named = entrants(default if methods is None else methods, study.evidence, settings or {}, seed)
-        plan = design.plan(study, seed)
-        contest = Contest(plan.splits, raw, bootstrap, seed)
-        tested = _tested_aspects(study, plan.splits, aspects)
-        outside = {checked_label(label): fspath(path) for label, path in (scores or {}).items()}
-        if repeated := named.keys() & outside.keys():
+        field = entrants(methods, study.evidence, settings or {}, seed)
+        if repeated := outside.keys() & {each.label for each in field}:
             raise GuiltbyError(f"{min(repeated)!r} is the label of both a method and --scores")
-        outcomes = [
-            outcome
-            for label, path in outside.items()
-            for found in [read_outside(path, plan.splits)]
-            for aspect in tested
-            for outcome in contest.judge(label, found, aspect)
-        ]
-        derive_evidence(named.values(), study.evidence)
-        outcomes += _run(contest, named, tested, optional=_unnamed(named, methods))
+        wanted, plan = chosen_aspects(study, aspects), design.plan(study, seed)
+        contest, tested = Contest(plan.splits, raw, bootstrap, seed), plan.testable(wanted)
+        outcomes = [*_judge(contest, outside, tested), *_run(contest, field, tested)]
     if not outcomes:
         raise GuiltbyError("no method is left to measure; name one with --method")
     circular = circular_codes(study.evidence) & study.codes
     record = {
         "guiltby": __version__,
-        "options": {**asdict_options(design), "raw": raw, "bootstrap": bootstrap, "seed": seed},
-        "methods": {label: _parameters(method) for label, method in named.items()},
+        "options": design.describe() | {"raw": raw, "bootstrap": bootstrap, "seed": seed},
+        "methods": {each.label: each.describe() for each in field},
         "scores": outside,
         "inputs": [asdict(file) for file in study.files],
         "splits": {"count": len(plan.splits), "sha256": fingerprint(plan.splits)},
@@ -101,5 +94,40 @@ def benchmark(
     measure = "average_precision" if raw else "fmax"
     comparison = Comparison(outcomes, measure, plan.words, plan.caveat, record, notices)
     if out is not None:
-        _write(comparison, plan.splits, tested, Path(out), export_folds, figures, force)
+        with atomic_outputs(Path(out), record=RECORD, force=force) as folder:
+            _write(comparison, plan.splits[0], folder, figures)
+            for split in plan.splits if export_folds else ():
+                export_split(split, folder)
     return comparison
+
+
+def _judge(contest: Contest, paths: Mapping[str, str], aspects: list[str]) -> Iterator[Outcome]:
+    for label, path in paths.items():
+        scores = read_outside(path, contest.splits)
+        for aspect in aspects:
+            yield from contest.judge(label, scores, aspect)
+
+
+def _run(contest: Contest, field: Sequence[Entrant], aspects: list[str]) -> Iterator[Outcome]:
+    for entrant in field:
+        entrant.derive_evidence(contest.splits[0].study.evidence)
+        for aspect in aspects:
+            try:
+                yield from contest.run(entrant.label, entrant.method, aspect)
+            except GuiltbyError as error:
+                if not entrant.optional:
+                    raise GuiltbyError(f"{entrant.label}: {error}") from error
+                notify(f"left out {entrant.label}: {error}")
+
+
+def _write(comparison: Comparison, split: Split, folder: Path, figures: bool) -> None:
+    from guiltby.report.benchmark import benchmark_page
+
+    aspects = dict.fromkeys(aspect for aspect, _ in comparison.rankings)
+    diagnostics = {aspect: Diagnostics.of(split.study.focus(aspect)) for aspect in aspects}
+    page, drawings = benchmark_page(comparison, diagnostics)
+    (folder / PAGE).write_text(page, encoding="utf-8")
+    for drawing in drawings if figures else ():
+        (folder / f"{drawing.name}.svg").write_text(drawing.svg, encoding="utf-8")
+    comparison.to_frame().write_csv(folder / TABLE, separator="\t")
+    (folder / RECORD).write_text(json.dumps(comparison.to_dict(), indent=2), encoding="utf-8")
