@@ -29,6 +29,8 @@ RIVALS = {
 }
 VARIANTS = {
     "`fcml`": Fcml(),
+    "`fcml`, `center=false`": Fcml(center=False),
+    "`fcml`, `in_sample=true`": Fcml(in_sample=True),
     "`fcml`, `boundary=f1`": Fcml(boundary="f1"),
     "`fcml`, `boundary=f1 alpha=0`": Fcml(boundary="f1", alpha=0),
     "`fcml`, `boundary=f1 alpha=0.9`": Fcml(boundary="f1", alpha=0.9),

@@ -13,7 +13,9 @@ from guiltby.methods.bmrf.elastic_net import ElasticNet
 from guiltby.methods.bmrf.firth import fit_firth
 from guiltby.methods.bmrf.method import Bmrf
 
-SAMPLED_TERMS = 10
+SAMPLED_TERMS = 20
+STEADY_SIZE = 50
+"""The AUC of a smaller term varies too much from chain to chain to compare two programs."""
 R_SECONDS_A_TERM = 3.9
 
 
@@ -64,6 +66,7 @@ def measure() -> list[Row]:
 
     truth = targets.truth.matrix[:, np.searchsorted(targets.truth.terms, terms)]
     by_size = np.argsort(study.labels.sizes, kind="stable")
+    by_size = by_size[study.labels.sizes[by_size] >= STEADY_SIZE]
     sample = np.sort([part[len(part) // 2] for part in np.array_split(by_size, SAMPLED_TERMS)])
     plain, part = time_call(lambda: plain_loop(replace(study, wanted=terms[sample])))
     auc, scale = term_auc(scores, truth), len(terms) / len(sample)

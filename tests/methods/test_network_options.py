@@ -7,9 +7,11 @@ from numpy.testing import assert_allclose
 from guiltby.core.errors import GuiltbyError
 from guiltby.core.evidence import Profiles
 from guiltby.methods.fcml.epr import mixture_share
-from guiltby.methods.network_options import LinkOptions
+from guiltby.methods.network_options import LabelLinks, LinkOptions
+from guiltby.methods.protocol import HoldsOut
+from guiltby.methods.registry import LINKS, METHODS, make_method
 from tests.methods.fcml.graphs import dense, random_study, worked_example
-from tests.studies import network_of, study_of
+from tests.studies import network_of, simulated, study_of
 
 
 def two_networks():
@@ -86,3 +88,24 @@ def test_few_label_links_carry_the_whole_weight_and_make_no_hubs():
 def test_nothing_is_added_when_no_two_proteins_share_a_term():
     study = worked_example(dict(enumerate("abcdef")))
     assert LinkOptions(augment=True).wiring(study).gamma == 0
+
+
+def test_label_links_as_a_network_are_the_cosines_of_label_rows():
+    study = study_of(3, {0: "ab", 1: "a", 2: "c"}, networks=(network_of([(0, 2)], 3),))
+    (added,) = LabelLinks(augment=True).label_networks(study)
+    assert_allclose(
+        added.weights.toarray(), np.array([[0, 1, 0], [1, 0, 0], [0, 0, 0]]) / 2**0.5, 1e-6
+    )
+    assert LabelLinks().label_networks(study) == ()
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, entry in METHODS.items() if entry.needs == LINKS and name != "degree"]
+)
+def test_every_network_method_takes_the_augmented_network(name):
+    study, everyone = simulated(100, 4), np.arange(100)
+    plain, augmented = (
+        make_method(name, study.evidence, {"augment": text}).fit(study) for text in ("no", "yes")
+    )
+    assert not np.allclose(plain.score(everyone), augmented.score(everyone))
+    assert not isinstance(augmented, HoldsOut)

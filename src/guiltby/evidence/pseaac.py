@@ -6,10 +6,11 @@ from functools import partial
 import numba
 import numpy as np
 
-from guiltby.core.arrays import Floats, Indices
+from guiltby.core.arrays import Floats, Indices, blocks
 from guiltby.core.events import notify
 from guiltby.core.evidence import Evidence, derived
 from guiltby.core.jobs import run_jobs
+from guiltby.evidence.composition import RESIDUES, encoded
 
 # Atchley et al. (2005): polarity, secondary structure, volume, codon diversity and charge.
 FACTORS = {
@@ -34,11 +35,8 @@ FACTORS = {
     "W": (-0.595, 0.009, 0.672, -2.128, -0.184),
     "Y": (0.260, 0.830, 3.097, -0.838, 1.512),
 }
-_RAW = np.array(list(FACTORS.values()))
+_RAW = np.array([FACTORS[residue] for residue in RESIDUES.decode()])
 _PROPERTIES = ((_RAW - _RAW.mean(axis=0)) / _RAW.std(axis=0)).T.copy()
-_LETTERS = "".join(FACTORS).encode()
-_CODES = bytes.maketrans(_LETTERS, bytes(range(len(_LETTERS))))
-_OTHERS = bytes(set(range(256)) - set(_LETTERS))
 _SEQUENCES_PER_JOB = 2000
 
 
@@ -51,12 +49,13 @@ def pseudo_composition(sequences: Iterable[str], *, lags: int = 50, weight: floa
     >>> pseudo_composition(["MKVLAAGK", ""], lags=2).shape
     (2, 30)
     """
-    encoded = [sequence.upper().encode().translate(_CODES, _OTHERS) for sequence in sequences]
-    if short := sum(0 < len(each) <= lags for each in encoded):
+    residues, bounds = encoded(list(sequences))
+    lengths = np.diff(bounds)
+    if short := np.count_nonzero((lengths > 0) & (lengths <= lags)):
         notify(f"PseAAC: sequences of at most {lags} residues lack the longest lags ({short:,})")
-    starts = range(0, max(len(encoded), 1), _SEQUENCES_PER_JOB)
-    batches = [encoded[start : start + _SEQUENCES_PER_JOB] for start in starts]
-    return np.vstack(list(run_jobs(partial(_batch, lags, weight), batches, local=True)))
+    rows = np.arange(len(lengths))
+    job = partial(_batch, residues, bounds, lags, float(weight))
+    return np.vstack(list(run_jobs(job, blocks(rows, 1, _SEQUENCES_PER_JOB) or [rows], local=True)))
 
 
 @derived
@@ -66,21 +65,25 @@ def pseaac(evidence: Evidence, *, lags: int = 50, weight: float = 0.15) -> Float
     return pseudo_composition(sequences, lags=lags, weight=weight)
 
 
-def _batch(lags: int, weight: float, encoded: list[bytes]) -> Floats:
-    bounds = np.cumsum([0, *map(len, encoded)])
-    residues = np.frombuffer(b"".join(encoded), dtype=np.uint8)
-    vectors = np.zeros((len(encoded), len(_LETTERS) + len(_PROPERTIES) * lags), np.float32)
-    _fill(vectors, residues, bounds, _PROPERTIES, lags, float(weight))
+def _batch(residues: Indices, bounds: Indices, lags: int, weight: float, rows: Indices) -> Floats:
+    vectors = np.zeros((len(rows), len(RESIDUES) + len(_PROPERTIES) * lags), np.float32)
+    _fill(vectors, residues, bounds[rows], bounds[rows + 1], _PROPERTIES, lags, weight)
     return vectors
 
 
 @numba.njit(nogil=True, cache=True, fastmath=True)
 def _fill(
-    vectors: Floats, residues: Indices, bounds: Indices, table: Floats, lags: int, weight: float
+    vectors: Floats,
+    residues: Indices,
+    starts: Indices,
+    ends: Indices,
+    table: Floats,
+    lags: int,
+    weight: float,
 ) -> None:
     theta = np.empty(lags)
     for row in range(len(vectors)):
-        sequence = residues[bounds[row] : bounds[row + 1]]
+        sequence = residues[starts[row] : ends[row]]
         size = len(sequence)
         for residue in range(table.shape[1] if size else 0):
             count = 0

@@ -15,19 +15,20 @@ from guiltby.core.annotations import Labels
 from guiltby.core.arrays import Floats, Indices, Sparse, blocks
 from guiltby.core.study import Study
 from guiltby.evidence.networks import all_networks, degree_normalized
+from guiltby.methods.network_options import LabelLinks
 from guiltby.methods.parameters import parameter
 from guiltby.methods.solvers import DiagonalMinus, solve
 
 
 @dataclass(frozen=True)
-class GeneMania:
+class GeneMania(LabelLinks):
     """Weight the networks by how well they link proteins of one term, then spread the labels."""
 
     ridge: float = parameter(1.0, "how strongly the weights are drawn towards equality", low=0)
     smoothing: float = parameter(1.0, "the network's weight against the labels'", low=0)
 
     def fit(self, study: Study) -> "GeneManiaModel":
-        labels, networks = study.labels, all_networks(study.evidence)
+        labels, networks = study.labels, all_networks(study.evidence) + self.label_networks(study)
         matrices = [degree_normalized(network.weights) for network in networks]
         weights = network_weights(matrices, labels, self.ridge)
         combined = sum(weight * matrix for weight, matrix in zip(weights, matrices, strict=True))

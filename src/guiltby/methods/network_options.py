@@ -1,11 +1,11 @@
-"""How a network method gets its one network from a study's several."""
+"""What network methods can do to a study's networks: merge them, and add label links."""
 
 import math
 from dataclasses import dataclass
 
 from guiltby.core.arrays import Sparse
 from guiltby.core.errors import GuiltbyError, unknown_choice
-from guiltby.core.evidence import Evidence, derived
+from guiltby.core.evidence import Evidence, Network, derived
 from guiltby.core.study import Study
 from guiltby.evidence.networks import all_networks, noisy_or
 from guiltby.methods.fcml.epr import epr_index
@@ -16,21 +16,27 @@ AUGMENT_HELP = "Also link proteins by the cosine of their label rows."
 
 
 @dataclass(frozen=True, kw_only=True)
-class NetworkOptions:
-    """Parameters for any network method to inherit, after Wang, Huang and Ding (2013).
+class Augmentation:
+    """Links between proteins with similar labels, after Wang, Huang and Ding (2013).
 
-    An augmented network depends on the labels, so scores on it are never `held_out` ones.
+    They depend on the labels, so scores that use them are never `held_out` ones.
     """
+
+    augment: bool = parameter(False, AUGMENT_HELP)
+    borrowed: int = parameter(
+        3, "With augment: terms that an unknown protein borrows from its neighbours.", low=1
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class NetworkOptions(Augmentation):
+    """Parameters for a method that works on one network, merged from all."""
 
     reliability: tuple[str, ...] = parameter(
         (), "Each network's reliability, as NAME:0.8,NAME:0.5; 1 for those not named."
     )
     epr: bool = parameter(
         False, "Estimate the other reliabilities from expression, against the trusted network."
-    )
-    augment: bool = parameter(False, AUGMENT_HELP)
-    borrowed: int = parameter(
-        3, "With augment: terms that an unknown protein borrows from its neighbours.", low=1
     )
 
     def wiring(self, study: Study) -> Wiring:
@@ -40,10 +46,22 @@ class NetworkOptions:
 
 
 @dataclass(frozen=True, kw_only=True)
-class LinkOptions(NetworkOptions):
-    """The same, for a method that visits each link and so needs a sparse matrix."""
+class LabelLinks(Augmentation):
+    """Parameters for a method that weighs each network itself: label links are one more."""
 
     label_links: int = parameter(50, "With augment: label links kept for each protein.", low=1)
+
+    def label_networks(self, study: Study) -> tuple[Network, ...]:
+        if not self.augment:
+            return ()
+        wiring = NetworkOptions(augment=True, borrowed=self.borrowed).wiring(study)
+        cosines = [wiring.label_links(self.label_links)] if wiring.gamma else []
+        return tuple(Network("label links", each, "functional") for each in cosines)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LinkOptions(LabelLinks, NetworkOptions):
+    """For a method that visits each link of one network, and so needs a sparse matrix."""
 
     def network(self, study: Study) -> Sparse:
         """Symmetric weights without self-links. With `augment`, some may exceed 1."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import field, fields
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -26,10 +27,23 @@ def parse_parameters(method_class: type, given: Mapping[str, Any]) -> dict[str, 
         if name not in declared:
             raise unknown_choice("parameter", key, declared)
         value = parsed[name] = _convert(name, raw, hints[name])
-        low, high = declared[name].metadata.get("bounds", (-math.inf, math.inf))
+        # Only `seed` is declared without bounds.
+        low, high = declared[name].metadata.get("bounds", (0, math.inf))
         if isinstance(value, int | float) and not low <= value <= high:
-            raise GuiltbyError(f"{name} must lie between {low} and {high}, but is {value}")
+            allowed = f"be at least {low}" if high == math.inf else f"lie between {low} and {high}"
+            raise GuiltbyError(f"{name} must {allowed}, but is {value}")
     return parsed
+
+
+def as_text(value: Any) -> str:
+    """A parameter's value as `--set` takes it.
+
+    >>> [as_text(each) for each in (True, None, (0.1, 3), "multi")]
+    ['true', 'none', '0.1,3', 'multi']
+    """
+    if isinstance(value, tuple):
+        return ",".join(map(as_text, value))
+    return str(value).lower() if isinstance(value, bool | None) else str(value)
 
 
 def _convert(name: str, value: Any, hint: Any) -> Any:
@@ -38,15 +52,17 @@ def _convert(name: str, value: Any, hint: Any) -> Any:
         (inner,) = (each for each in get_args(hint) if each is not NoneType)
         return None if text.lower() == "none" else _convert(name, value, inner)
     if get_origin(hint) is tuple:
-        parts = text.split(",") if isinstance(value, str) else value
+        parts = value if isinstance(value, list | tuple) else text.split(",")
         return tuple(_convert(name, part, get_args(hint)[0]) for part in parts if part != "")
     if hint is bool or get_origin(hint) is Literal:
         choices = _TRUTH if hint is bool else {choice: choice for choice in get_args(hint)}
         if text.lower() not in choices:
             raise unknown_choice(f"value of {name}", value, choices)
         return choices[text.lower()]
-    try:
-        return hint(text)
-    except ValueError:
-        kind = "a whole number" if hint is int else "a number"
-        raise GuiltbyError(f"{name} must be {kind}, but is {value!r}") from None
+    if hint is str:
+        return text
+    with suppress(ValueError, OverflowError):
+        if math.isfinite(number := hint(text)):
+            return number
+    kind = "a whole number" if hint is int else "a number"
+    raise GuiltbyError(f"{name} must be {kind}, but is {value!r}")

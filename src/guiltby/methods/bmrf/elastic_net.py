@@ -25,9 +25,9 @@ TERMS_PER_JOB = 128
 class ElasticNet(TermRange):
     """Logistic regression on domains, with an elastic net that keeps a few for each term."""
 
-    most_domains: int = parameter(10, "the most domains in one term's model", low=1)
-    lasso_share: float = parameter(0.5, "the L1 share of the penalty", low=0.001, high=1)
-    smallest_domain: int = parameter(2, "leave out domains with fewer known proteins", low=1)
+    most_domains: int = parameter(10, "The most domains in one term's model.", low=1)
+    lasso_share: float = parameter(0.5, "The L1 share of the penalty.", low=0.001, high=1)
+    smallest_domain: int = parameter(2, "Leave out domains with fewer known proteins.", low=1)
 
     def fit(self, study: Study) -> "ElasticNetModel":
         require(study.evidence, "elastic-net", Need.DOMAINS)

@@ -20,34 +20,35 @@ from guiltby.methods.bmrf.elastic_net import ElasticNet, domains_of
 from guiltby.methods.bmrf.field import Field, TermFit
 from guiltby.methods.bmrf.model import BmrfModel
 from guiltby.methods.bmrf.sampler import THINNING, Chain
+from guiltby.methods.network_options import LabelLinks
 from guiltby.methods.parameters import parameter
 
 TERMS_PER_JOB = 16
 
 
 @dataclass(frozen=True)
-class Bmrf(ElasticNet):
+class Bmrf(ElasticNet, LabelLinks):
     """Bayesian Markov random field: sample unknown proteins' terms from neighbours and domains."""
 
-    networks: tuple[str, ...] = parameter((), "the networks to use, by name; all by default")
+    networks: tuple[str, ...] = parameter((), "The networks to use, by name; all by default.")
     combine: Literal["union", "multi"] = parameter(
-        "union", "union: one network of all links; multi: coefficients for each network"
+        "union", "One network of all links (union), or coefficients for each network (multi)."
     )
-    min_weight: float = parameter(0.0, "leave out weaker links; the rest count 1", low=0, high=1)
-    domains: bool = parameter(True, "add the elastic net's score, if domains are given")
-    domain_folds: int = parameter(1, "above 1, known proteins get it out of fold", low=1, high=100)
-    sample: bool = parameter(True, "false stops at Firth's fit: fast and deterministic")
-    burn_in: int = parameter(200, "steps before recording starts", low=0)
-    iterations: int = parameter(800, "steps after that; every fifth is recorded", low=THINNING)
-    jitter: float = parameter(0.01, "standard deviation of the proposals' noise", low=0, high=1)
-    calibrate: bool = parameter(False, "score by the paper's calibration of the posterior")
-    consistent: bool = parameter(False, "raise each score to the highest of its descendants")
+    min_weight: float = parameter(0.0, "Leave out weaker links; the rest count 1.", low=0, high=1)
+    domains: bool = parameter(True, "Add the elastic net's score, if domains are given.")
+    domain_folds: int = parameter(1, "Above 1, known proteins get it out of fold.", low=1, high=100)
+    sample: bool = parameter(True, "With false, stop at Firth's fit: fast and deterministic.")
+    burn_in: int = parameter(200, "Steps before recording starts.", low=0)
+    iterations: int = parameter(800, "Steps after that; every fifth is recorded.", low=THINNING)
+    jitter: float = parameter(0.01, "Standard deviation of the proposals' noise.", low=0, high=1)
+    calibrate: bool = parameter(False, "Score by the paper's calibration of the posterior.")
+    consistent: bool = parameter(False, "Raise each score to the highest of its descendants.")
     seed: int = 0
 
     def fit(self, study: Study) -> BmrfModel:  # type: ignore[override]
         labels = study.labels
         columns, facts = self.choose_terms(labels)
-        field = Field.of(self._networks(study.evidence), labels.known)
+        field = Field.of(self._networks(study), labels.known)
         by_domain = self._domain_scores(study.evidence, labels, columns)
         chain = Chain(self.burn_in, self.iterations, self.jitter) if self.sample else None
         names = study.ontology.ids[labels.terms]
@@ -69,13 +70,14 @@ class Bmrf(ElasticNet):
         lift = study.ontology.lifter(labels.terms) if self.consistent else None
         return BmrfModel(labels, columns, log_odds, rules, isolated, self.calibrate, lift, facts)
 
-    def _networks(self, evidence: Evidence) -> list[Sparse]:
-        given = all_networks(evidence)
+    def _networks(self, study: Study) -> list[Sparse]:
+        given = all_networks(study.evidence)
         names = [network.name for network in given]
         for name in self.networks:
             if name not in names:
                 raise unknown_choice("network", name, names)
         chosen = [each.weights for each in given if each.name in (self.networks or names)]
+        chosen += [each.weights for each in self.label_networks(study)]
         links = [binary(each >= self.min_weight if self.min_weight else each) for each in chosen]
         return links if self.combine == "multi" else [binary(sum(links[1:], links[0]))]
 

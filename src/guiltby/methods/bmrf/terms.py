@@ -14,8 +14,8 @@ from guiltby.methods.parameters import parameter
 
 @dataclass(frozen=True)
 class TermRange:
-    smallest: int = parameter(10, "terms with fewer known proteins score their prior", low=1)
-    largest: int = parameter(3000, "terms with more known proteins score their prior", low=1)
+    smallest: int = parameter(10, "Terms with fewer known proteins score their prior.", low=1)
+    largest: int = parameter(3000, "Terms with more known proteins score their prior.", low=1)
 
     def choose_terms(self, labels: Labels) -> tuple[Indices, dict[str, Any]]:
         """The columns of the terms to fit, and how many others were left out, and why."""

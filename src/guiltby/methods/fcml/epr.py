@@ -36,7 +36,9 @@ def _standards(evidence: Evidence) -> tuple[Floats, Floats, Floats]:
     require(evidence, "epr", Need.EXPRESSION)
     trusted = [network for network in evidence.networks if network.trusted]
     if not trusted:
-        raise GuiltbyError("epr needs a standard: give a network `trusted = true` in study.toml")
+        raise GuiltbyError(
+            "epr needs a standard: give --network FILE,trusted or, in study.toml, `trusted = true`"
+        )
     names = ", ".join(network.name for network in trusted)
     linked = _link_distances(evidence, sum(network.weights for network in trusted), names)
     measured = np.flatnonzero(~np.isnan(_expression(evidence)).all(axis=1))

@@ -94,11 +94,15 @@ class Wiring:
         """
         if not self.gamma:
             return self.links
+        kept = self.label_links(count)
+        return self.links + kept * float(self.links.sum() / kept.sum())
+
+    def label_links(self, count: int) -> Sparse:
+        """The cosines of each protein's `count` most similar label rows, made symmetric."""
         job = partial(self._strongest, count)
         spans = blocks(np.arange(len(self)), 1, WIDTH)
         kept = sparse.vstack(list(run_jobs(job, spans, local=True)), format="csr")
-        kept = kept.maximum(kept.T)
-        return self.links + kept * float(self.links.sum() / kept.sum())
+        return (kept.maximum(kept.T) / self.gamma).minimum(1)
 
     def _strongest(self, count: int, proteins: Indices) -> Sparse:
         cosines = product(self.factor, self.factor[proteins].toarray().T).T

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from guiltby.core.annotations import Labels
 from guiltby.core.arrays import Floats, Indices, Sparse
-from guiltby.core.evidence import Evidence
+from guiltby.core.evidence import Evidence, Network
 from guiltby.core.study import Study
 from guiltby.evidence.orthologs import conservation
 from guiltby.methods.linkage.edges import (
@@ -22,12 +22,13 @@ from guiltby.methods.linkage.edges import (
 from guiltby.methods.linkage.levels import Similarity, term_levels
 from guiltby.methods.linkage.links import Links, Pairs
 from guiltby.methods.linkage.tables import EdgeTable, fit_tables
+from guiltby.methods.network_options import LabelLinks
 from guiltby.methods.parameters import parameter
 from guiltby.methods.protocol import Calls
 
 
 @dataclass(frozen=True, kw_only=True)
-class LinkageLocal:
+class LinkageLocal(LabelLinks):
     """Combine the chances that a protein shares a function with each annotated partner."""
 
     least_correlation: float = parameter(0.7, "Pearson r that links two genes.", low=0.01, high=1)
@@ -55,7 +56,7 @@ class LinkageLocal:
         background = similarity.background()
         tables: list[EdgeTable] = []
         sources = []
-        for edges in self._edges(study.evidence):
+        for edges in self._edges(study.evidence, self.label_networks(study)):
             fitted, row = fit_tables(edges, similarity, background, self.fewest_pairs)
             sources.append((edges.first, edges.second, row + sum(len(t.bounds) for t in tables)))
             tables += fitted
@@ -65,8 +66,8 @@ class LinkageLocal:
         levels = term_levels(study.ontology)[labels.terms]
         return LocalModel(labels, levels, links, tuple(tables), background, self.cutoff), sources
 
-    def _edges(self, evidence: Evidence) -> list[Edges]:
-        binary = [binary_edges(network, self.weight_bins) for network in evidence.networks]
+    def _edges(self, evidence: Evidence, added: tuple[Network, ...]) -> list[Edges]:
+        binary = [binary_edges(network, self.weight_bins) for network in evidence.networks + added]
         complexes = [
             complex_edges(groups, self.largest_complex)
             for groups in evidence.groups_of("complexes")
