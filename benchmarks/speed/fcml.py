@@ -1,6 +1,4 @@
-"""`fcml` on all yeast process terms beside the paper's dense formula, and each related method."""
-
-from functools import partial
+"""`fcml` on all yeast process terms beside the paper's dense formula."""
 
 import numpy as np
 
@@ -8,7 +6,6 @@ from benchmarks import tasks
 from benchmarks.timing import Row, time_call
 from guiltby.evidence.networks import merged_network
 from guiltby.methods.fcml.green import Fcml
-from guiltby.methods.registry import METHODS, make_method
 from guiltby.methods.selection import best_terms
 
 
@@ -36,26 +33,19 @@ def dense_fcml(study, proteins):
     return np.linalg.solve(mixing, spread.T).T
 
 
-def fit_and_score(name, study, proteins):
-    return make_method(name, study.evidence).fit(study).score(proteins)
+def beside_dense(study, proteins):
+    ours, cost = time_call(lambda: Fcml().fit(study).score(proteins))
+    theirs, dense_cost = time_call(lambda: dense_fcml(study, proteins))
+    work = f"`fcml`, yeast, {len(study.labels.terms):,} process terms, {len(proteins):,} proteins"
+    note = f"scores differ by at most {abs(ours - theirs).max() / abs(theirs).max():.0e} of the top"
+    return Row(work, cost, "Dense pseudo-inverse", dense_cost, "10x", note)
 
 
 def measure() -> list[Row]:
-    split = tasks.yeast_holdout()
-    study, proteins = split.study.focus("P"), split.proteins("P")
-    size = f"yeast, {len(study.labels.terms):,} process terms, {len(proteins):,} proteins scored"
+    """The proteins of unknown process, then all: each protein scored costs `fcml` one solve."""
+    study = tasks.yeast_holdout().study.focus("P")
+    unknown = np.flatnonzero(~study.labels.known)
     # Loads the compiled loops, and derives the co-expression network that both sides use.
-    fit_and_score("fcml", study, proteins[:1])
-    rows = []
-    for name, entry in METHODS.items():
-        if entry.location.startswith(("fcml.", "label_knn.")) and name != "fcml":
-            _, cost = time_call(partial(fit_and_score, name, study, proteins))
-            rows.append(Row(f"`{name}`, the same", cost, target="2 minutes, 4 GB"))
-    return [beside_dense(study, proteins, size), *rows]
-
-
-def beside_dense(study, proteins, size):
-    ours, cost = time_call(lambda: fit_and_score("fcml", study, proteins))
-    theirs, dense_cost = time_call(lambda: dense_fcml(study, proteins))
-    note = f"scores differ by at most {abs(ours - theirs).max() / abs(theirs).max():.0e} of the top"
-    return Row(f"`fcml`, {size}", cost, "Dense pseudo-inverse", dense_cost, "10x", note)
+    Fcml().fit(study).score(unknown[:1])
+    merged_network(study.evidence)
+    return [beside_dense(study, proteins) for proteins in (unknown, np.arange(len(study)))]

@@ -118,7 +118,11 @@ def _advance(
 
 def in_columns(job: Callable[[Indices], Floats], indices: Indices) -> Floats:
     """Stack `job`'s rows for `indices`, which it gets in blocks of the solver's width."""
-    return np.concatenate(list(run_jobs(job, blocks(indices, 1, WIDTH) or [indices], local=True)))
+    for turn, rows in enumerate(run_jobs(job, blocks(indices, 1, WIDTH) or [indices], local=True)):
+        if not turn:
+            stacked = np.empty((len(indices), *rows.shape[1:]), rows.dtype)
+        stacked[turn * WIDTH : (turn + 1) * WIDTH] = rows
+    return stacked
 
 
 def product(matrix: Sparse, block: Floats) -> Floats:

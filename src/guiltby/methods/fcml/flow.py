@@ -9,10 +9,10 @@ from numba import njit
 from guiltby.core.annotations import Labels
 from guiltby.core.arrays import Floats, Indices, Mask, Sparse, reciprocal, row_counts
 from guiltby.core.study import Study
+from guiltby.methods.fcml.reach import Reach
 from guiltby.methods.network_options import LinkOptions
 from guiltby.methods.parameters import parameter
 from guiltby.methods.protocol import Calls
-from guiltby.methods.solvers import in_columns
 
 LEVEL = 1e-12
 """Reservoirs that differ by no more than this exchange nothing."""
@@ -26,21 +26,20 @@ class FunctionalFlow(LinkOptions):
 
     def fit(self, study: Study) -> "FlowModel":
         links, labels = self.network(study).astype(np.float64), study.labels
-        job = partial(_inflow, links, labels.matrix.T.tocsr(), self.steps)
-        inflow = in_columns(job, np.arange(len(labels.terms)))
+        inflow = Reach.of(partial(_inflow, links, self.steps), labels.matrix.T.tocsr())
         return FlowModel(inflow, labels, ~labels.known & (row_counts(links) > 0))
 
 
 @dataclass(frozen=True, eq=False)
 class FlowModel:
-    inflow: Floats
-    """Terms by proteins. Flow is not linear, so no protein can be scored by itself later."""
+    inflow: Reach
+    """Flow is not linear, so no protein can be scored by itself later."""
     labels: Labels
     targets: Mask
     """The unknown proteins that have a link."""
 
     def score(self, proteins: Indices) -> Floats:
-        return self.inflow[:, proteins].T
+        return self.inflow.of_proteins(proteins)
 
     @cached_property
     def boundaries(self) -> Floats:
@@ -48,8 +47,8 @@ class FlowModel:
         quotas = np.rint(self.labels.prior * self.targets.sum()).astype(int)
         return np.array(
             [
-                np.partition(inflow[self.targets], -quota)[-quota] if quota else np.inf
-                for inflow, quota in zip(self.inflow, quotas, strict=True)
+                np.sort(self.inflow.values[row, self.targets])[-quota] if quota else np.inf
+                for row, quota in zip(self.inflow.row, quotas, strict=True)
             ]
         )
 
@@ -58,8 +57,8 @@ class FlowModel:
         return Calls((scores >= self.boundaries) & (scores > 0), {"boundary": self.boundaries})
 
 
-def _inflow(links: Sparse, members: Sparse, steps: int, terms: Indices) -> Floats:
-    level = np.where(members[terms].T.toarray(order="C") > 0, np.inf, 0)
+def _inflow(links: Sparse, steps: int, members: Floats) -> Floats:
+    level = np.where(members > 0, np.inf, 0)
     total, per_weight = np.zeros_like(level), reciprocal(links.sum(axis=1))[:, None]
     for _ in range(steps):
         # A link carries this share of its weight, if it runs downhill.
@@ -69,7 +68,7 @@ def _inflow(links: Sparse, members: Sparse, steps: int, terms: Indices) -> Float
         inflow, downhill = _exchange(links.indptr, links.indices, links.data, level, pressure)
         total += inflow
         level += inflow - downhill * pressure
-    return total.T.astype(np.float32)
+    return total.astype(np.float32)
 
 
 @njit(nogil=True, cache=True)

@@ -10,6 +10,7 @@ from scipy.special import ive
 
 from guiltby.core.annotations import Labels
 from guiltby.core.arrays import Floats, Indices, Sparse, indicator, reciprocal, scale_rows
+from guiltby.methods.fcml.reach import Reach
 from guiltby.methods.fcml.wiring import Wiring
 from guiltby.methods.solvers import in_columns, product, solve
 
@@ -124,22 +125,20 @@ class Spread:
         known = sparse.csr_array(self.labels.known[None, :], dtype=np.float32)
         return sparse.vstack([self.labels.matrix.T, known], format="csr")
 
-    def of_terms(self, terms: Indices) -> Floats:
-        """Terms by all proteins. The term after the last is one that all known proteins have."""
-        return self.kernel(self._sources[terms].T.toarray(order="C")).T
+    @cached_property
+    def whole(self) -> Reach:
+        """The term after the last is one that all known proteins have."""
+        return Reach.of(self.kernel, self._sources)
 
     def _of_proteins(self, proteins: Indices) -> Floats:
         rows = self.kernel(unit_columns(proteins, len(self.labels.known)))
         return product(self._sources, rows).T
 
-    @cached_property
-    def _whole(self) -> Floats:
-        return in_columns(self.of_terms, np.arange(self._sources.shape[0])).T
-
     def rows(self, proteins: Indices) -> tuple[Floats, Floats]:
         """What reaches `proteins` from each term's members, and (a column) from all known ones."""
         terms, size = self._sources.shape
-        found = (
-            self._whole[proteins] if 4 * terms <= size else in_columns(self._of_proteins, proteins)
-        )
+        if 4 * terms <= size:
+            found = self.whole.of_proteins(proteins)
+        else:
+            found = in_columns(self._of_proteins, proteins)
         return found[:, :-1], found[:, -1:]

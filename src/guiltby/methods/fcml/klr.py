@@ -51,15 +51,15 @@ class KernelLogistic(NetworkOptions):
         kernel, known = HeatKernel(wiring, tau), np.flatnonzero(study.labels.known)
         kept = np.zeros(len(study), np.float32)
         kept[known] = (
-            kernel.diagonal(known)
-            if self.augment
-            else _diagonal(study.evidence, wiring, tau)[known]
+            kernel.diagonal(known) if self.augment else _kept(study.evidence, kernel, known)
         )
         spread = Spread(kernel, study.labels)
-        others = spread.of_terms(np.array([len(inputs)]))[0] - kept
+        others = spread.whole.of_terms(np.array([-1]))[0] - kept
         job = partial(_fit_terms, spread, kept, others, self.penalty)
         spans = [inputs[span] for span in blocks(np.arange(len(inputs)), 1, WIDTH)]
-        coefficients, losses = map(np.concatenate, zip(*run_jobs(job, spans), strict=True))
+        coefficients, losses = map(
+            np.concatenate, zip(*run_jobs(job, spans, local=True), strict=True)
+        )
         return KernelLogisticModel(kernel, spread, kept, inputs, coefficients, float(losses.sum()))
 
 
@@ -78,8 +78,8 @@ class KernelLogisticModel:
 
     def features(self, proteins: Indices) -> tuple[Floats, Floats]:
         """M1 and M0: the heat from other known proteins that have, and that lack, each term."""
-        members, known = self.spread.rows(proteins)
-        kept = self.kept[proteins, None]
+        heat, kept = self.spread.whole.of_proteins(proteins), self.kept[proteins, None]
+        members, known = heat[:, :-1], heat[:, -1:]
         members = members - kept * self.spread.labels.matrix[proteins].toarray()
         return members, known - kept - members
 
@@ -99,9 +99,17 @@ class KernelLogisticModel:
         return self.kernel.wiring.describe() | {"tau": self.kernel.tau}
 
 
+def _kept(evidence: Evidence, kernel: HeatKernel, proteins: Indices) -> Floats:
+    """The kernel's diagonal. An entry costs as much as a term, so folds and aspects share them."""
+    diagonal = _diagonal_so_far(evidence, kernel.wiring, kernel.tau)
+    missing = proteins[np.isnan(diagonal[proteins])]
+    diagonal[missing] = kernel.diagonal(missing)
+    return diagonal[proteins]
+
+
 @derived
-def _diagonal(evidence: Evidence, wiring: Wiring, tau: float) -> Floats:
-    return HeatKernel(wiring, tau).diagonal(np.arange(len(evidence)))
+def _diagonal_so_far(evidence: Evidence, wiring: Wiring, tau: float) -> Floats:
+    return np.full(len(evidence), np.nan, np.float32)
 
 
 def _with_correlated(correlation: Correlation, count: int, terms: Indices) -> Indices:
@@ -119,7 +127,7 @@ def _fit_terms(
     known = spread.labels.known
     terms, place = np.unique(inputs, return_inverse=True)
     truth = spread.labels.matrix[:, terms].T.toarray()[:, known]
-    having = (spread.of_terms(terms)[:, known] - truth * kept[known])[place]
+    having = (spread.whole.of_terms(terms)[:, known] - truth * kept[known])[place]
     # M1 + M0 is the same for all terms, so one M0 says as much as all of them.
     lacking = others[known] - having[:, :1]
     return fit_logistic(np.hstack([lacking, having]), truth[place[:, 0]], penalty)

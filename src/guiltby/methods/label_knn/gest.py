@@ -33,7 +33,9 @@ class Gest(OntologyKnn):
         similar = path_similarity(study.ontology, terms, targets)
         if self.measure == "sb-ts":
             related = ancestors[terms][:, targets] + ancestors[targets][:, terms].T
-            similar *= related.astype(bool).toarray()
+            cells = related.nonzero()
+            along, similar[:] = similar[cells], 0
+            similar[cells] = along
         return GestModel(self.neighbours(study, study.labels.known), specific[:, used], similar)
 
 

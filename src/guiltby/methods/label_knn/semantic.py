@@ -7,10 +7,11 @@ import numpy as np
 from scipy import sparse
 
 from guiltby.core.annotations import CURATED, Annotations
-from guiltby.core.arrays import Floats, Indices, Sparse, binary, reciprocal, row_counts
+from guiltby.core.arrays import Floats, Indices, Sparse, binary, blocks, reciprocal, row_counts
 from guiltby.core.errors import GuiltbyError
 from guiltby.core.ontology import Ontology
 from guiltby.core.study import Study
+from guiltby.methods.linkage.levels import term_levels
 
 _FAR = 1 << 12
 """More links than any path between two terms has."""
@@ -48,8 +49,9 @@ def lin(ontology: Ontology, held: Sparse, rows: Indices, columns: Indices) -> Fl
         shared[cells] = 2 * information[ancestor]
     # A term that nobody has is infinitely informative, which makes its similarities zero.
     own = np.where(held.sum(axis=0) > 0, information, np.inf)
-    shared *= reciprocal(own[rows, None] + own[columns])
-    shared[rows[:, None] == columns] = 1
+    for block in blocks(np.arange(len(rows)), len(columns)):
+        ratios = shared[block] * reciprocal(own[rows[block], None] + own[columns])
+        shared[block] = np.where(rows[block, None] == columns, 1, ratios)
     return shared
 
 
@@ -58,16 +60,17 @@ def path_similarity(ontology: Ontology, rows: Indices, columns: Indices) -> Floa
 
     The ancestor is the deepest common one, d is its depth, and links are counted on longest paths.
     """
-    # FunCat's top classes hang from a root that it does not list.
-    depth = ontology.depth + (ontology.kind != "go")
-    best = np.zeros((len(rows), len(columns)), np.int32)
+    depth = term_levels(ontology).astype(np.float32)
+    best = np.zeros((len(rows), len(columns)), np.float32)
     climbs = _climbs(ontology, rows), _climbs(ontology, columns)
     for ancestor, cells, first, second in _descendant_pairs(*climbs, np.flatnonzero(depth)):
         # One number that orders ancestors by depth, and then by nearness.
         best[cells] = np.maximum(best[cells], depth[ancestor] * _FAR + 2 - first[:, None] - second)
-    links = (-best % _FAR).astype(np.float32)
-    deepest = (best + links) / np.float32(_FAR)
-    return (deepest * reciprocal(deepest + links)).astype(np.float32)
+    for block in blocks(np.arange(len(rows)), len(columns)):
+        deepest = np.ceil(best[block] / _FAR)
+        links = deepest * _FAR - best[block]
+        best[block] = deepest * reciprocal(deepest + links)
+    return best
 
 
 def _positions(ontology: Ontology, terms: Iterable[str]) -> Indices:
@@ -96,7 +99,7 @@ def _climbs(ontology: Ontology, terms: Indices) -> Sparse:
     for links in range(1, ontology.depth[terms].max(initial=0) + 1):
         front = binary(front @ ontology.parents)
         longest = longest.maximum(front * (links + 1))
-    return longest.astype(np.int32)
+    return longest
 
 
 def _descendant_pairs(
