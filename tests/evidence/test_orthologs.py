@@ -34,8 +34,8 @@ def test_the_best_hit_has_the_most_bits_within_the_e_value_and_ties_go_to_the_fi
 
 def test_only_mutual_best_hits_are_orthologues(proteomes):
     ours, theirs = proteomes
-    assert np.array(reciprocal_best_hits(ours, theirs, tool="pyhmmer")).tolist() == [[1, 2], [2, 0]]
-    assert not np.size(reciprocal_best_hits(ours[3:], theirs, tool="pyhmmer"))
+    assert np.array(reciprocal_best_hits(ours, theirs, tool="builtin")).tolist() == [[1, 2], [2, 0]]
+    assert not np.size(reciprocal_best_hits(ours[3:], theirs, tool="builtin"))
 
 
 def test_a_table_without_species_counts_as_one_species():
@@ -48,7 +48,7 @@ def test_linkage_takes_its_strata_from_a_fasta_file(proteomes, tmp_path):
     path = tmp_path / "fly.fasta"
     path.write_text("".join(f">f{i}\n{sequence}\n" for i, sequence in enumerate(proteomes[1])))
     labels, networks = dict(enumerate("abba")), (network_of([(0, 1), (1, 2), (2, 3)], 4),)
-    study = study_of(4, labels, networks=networks, sequences=proteomes[0], search="pyhmmer")
+    study = study_of(4, labels, networks=networks, sequences=proteomes[0], search="builtin")
     settings = {"proteomes": str(path), "fewest_pairs": 1}
     method = make_method("linkage-local", study.evidence, settings)
     found = {table.stratum: table.probability.item() for table in method.fit(study).tables}

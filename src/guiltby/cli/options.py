@@ -27,6 +27,7 @@ Force = Annotated[bool, option("Replace earlier results in that folder.", "--for
 Seed = Annotated[int, option("The same inputs and seed give the same results.", min=0)]
 AsJson = Annotated[bool, option("Print JSON.", "--json")]
 Aspects = Annotated[str | None, option("The GO aspects to work on.", metavar="P,F,C")]
+MinScore = Annotated[float, option("The lowest score to write; 0 writes every pair.", metavar="X")]
 Settings = Annotated[
     list[str] | None, option("A parameter; see `guiltby methods`.", "--set", metavar="KEY=VALUE")
 ]
@@ -62,7 +63,7 @@ def _inputs(
     ] = None,
     flat: Annotated[bool, option("Take terms as labels without a hierarchy.", "--flat")] = False,
     taxon: Annotated[int | None, option("The organism's NCBI taxon id.")] = None,
-    search: Annotated[str | None, option("auto, diamond, pyhmmer or psiblast.")] = None,
+    search: Annotated[str | None, option("auto, diamond, builtin or psiblast.")] = None,
     esm: Annotated[str | None, option("Add ESM-2 embeddings: 8M, 35M, 150M or a folder.")] = None,
 ) -> "Inputs":
     given = dict(locals())

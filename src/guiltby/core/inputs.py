@@ -42,6 +42,6 @@ class Inputs:
     flat: bool = False
     taxon: int | None = None
     search: str | None = None
-    """The sequence search tool: auto, diamond, pyhmmer or psiblast."""
+    """The sequence search tool: auto, diamond, builtin or psiblast."""
     esm: str | None = None
     """An ESM-2 model, by name or folder, whose embeddings become features."""

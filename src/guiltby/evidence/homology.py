@@ -12,13 +12,13 @@ from guiltby.core.errors import GuiltbyError, unknown_choice
 from guiltby.core.evidence import Evidence, Hits, derived
 from guiltby.core.jobs import run_jobs
 from guiltby.evidence.search.aligner import ALIGNMENT, Aligner
+from guiltby.evidence.search.builtin.aligner import Builtin
 from guiltby.evidence.search.diamond import Diamond
-from guiltby.evidence.search.hmmer import Hmmer
 from guiltby.evidence.search.psiblast import PsiBlast
 from guiltby.evidence.shards import announce, cut, residues
 from guiltby.formats import cache
 
-ALIGNERS: dict[str, Aligner] = {"diamond": Diamond(), "pyhmmer": Hmmer(), "psiblast": PsiBlast()}
+ALIGNERS: dict[str, Aligner] = {each.name: each for each in (Diamond(), Builtin(), PsiBlast())}
 _UNUSUAL_RESIDUE = re.compile("[^ACDEFGHIKLMNPQRSTVWY]")
 
 
@@ -36,8 +36,8 @@ def homology(evidence: Evidence) -> Hits:
 def search(queries: Iterable[str], subjects: Iterable[str], *, tool: str = "auto") -> Hits:
     """Each query's hits among the subjects, by query and best first. Empty sequences find none.
 
-    `auto` is DIAMOND if it is on PATH, and else pyhmmer. Both report weak hits too, down to an
-    E-value of 1: filter by `evalue`. Finished shards are cached, so an interrupted search resumes.
+    `auto` is DIAMOND if it is on PATH, and else the built-in search. Both report weak hits too,
+    down to an E-value of 1. Finished shards are cached, so an interrupted search resumes.
     """
     aligner = choose_aligner(tool)
     label = f"{aligner.name} {aligner.version()}"
@@ -52,7 +52,7 @@ def search(queries: Iterable[str], subjects: Iterable[str], *, tool: str = "auto
 
 def choose_aligner(tool: str) -> Aligner:
     if tool == "auto":
-        tool = "diamond" if shutil.which("diamond") else "pyhmmer"
+        tool = "diamond" if shutil.which("diamond") else "builtin"
     if tool not in ALIGNERS:
         raise unknown_choice("search tool", tool, ["auto", *ALIGNERS])
     return ALIGNERS[tool]
@@ -81,8 +81,8 @@ def _align_in_shards(
             f"with {aligner.name}",
             sum(aligner.cpu_seconds(residues(part), size) for part in missing.values()),
         )
-        job = partial(aligner.align, subjects=subjects)
-        tables = run_jobs(job, list(missing.values()), "Searching sequences", wide=True)
+        job = partial(aligner.align, subjects=aligner.prepare(subjects))
+        tables = run_jobs(job, list(missing.values()), "Searching sequences", wide=aligner.wide)
         for key, table in zip(missing, tables, strict=True):
             cache.store("hits", key, table)
             found[key] = table

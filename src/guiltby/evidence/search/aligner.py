@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -34,14 +34,28 @@ class Aligner(Protocol):
     """With the version, everything but the sequences that decides the result."""
     shard_residues: int
     """Query residues for which it is worth preparing the subjects once more."""
+    wide: bool
+    """Whether `align` keeps all of `workers()` busy by itself."""
 
     def version(self) -> str: ...
 
     def cpu_seconds(self, query_residues: int, subject_residues: int) -> float:
         """A rough estimate for one shard."""
 
-    def align(self, queries: Sequence[str], subjects: Sequence[str]) -> np.ndarray:
-        """One `ALIGNMENT` for each pair found, using all of `workers()`."""
+    def prepare(self, subjects: Sequence[str]) -> Any:
+        """The subjects in the form that `align` takes, made once for all shards."""
+
+    def align(self, queries: Sequence[str], subjects: Any) -> np.ndarray:
+        """One `ALIGNMENT` for each pair found."""
+
+
+class Program:
+    """An aligner that runs another program."""
+
+    wide = True
+
+    def prepare(self, subjects: Sequence[str]) -> Sequence[str]:
+        return subjects
 
 
 @contextmanager
@@ -58,14 +72,14 @@ def run_program(program: str, *arguments: str, package: str, folder: Path | None
     """What the program prints. `package` says where to get it."""
     path = shutil.which(program)
     if path is None:
-        raise GuiltbyError(f"{program} is not on PATH; install {package}, or use --search pyhmmer")
+        raise GuiltbyError(f"{program} is not on PATH; install {package}, or use --search builtin")
     command = [Path(path).absolute(), *arguments]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     if done.returncode:
         last_words = (done.stderr.strip() or "no message").splitlines()[-1]
         raise GuiltbyError(
             f"{program} failed with status {done.returncode} ({last_words}); "
-            "--search pyhmmer needs no other program"
+            "--search builtin needs no other program"
         )
     return done.stdout
 

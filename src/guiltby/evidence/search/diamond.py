@@ -10,6 +10,7 @@ from guiltby.evidence.search.aligner import (
     MAX_EVALUE,
     MAX_HITS,
     TABULAR_COLUMNS,
+    Program,
     fasta_folder,
     parse_tabular,
     run_program,
@@ -18,7 +19,7 @@ from guiltby.evidence.search.aligner import (
 _diamond = partial(run_program, "diamond", package="diamond-aligner (Debian) or diamond (Bioconda)")
 
 
-class Diamond:
+class Diamond(Program):
     name = "diamond"
     settings = f"--very-sensitive --evalue {MAX_EVALUE} --max-target-seqs {MAX_HITS}"
     # Each shard indexes the subjects' seeds anew, so a whole proteome should fit in one.

@@ -8,6 +8,7 @@ import numpy as np
 from guiltby.core.jobs import workers
 from guiltby.evidence.search.aligner import (
     TABULAR_COLUMNS,
+    Program,
     fasta_folder,
     parse_tabular,
     run_program,
@@ -16,7 +17,7 @@ from guiltby.evidence.search.aligner import (
 _blast = partial(run_program, package="ncbi-blast+ (Debian) or blast (Bioconda)")
 
 
-class PsiBlast:
+class PsiBlast(Program):
     """With the settings of the paper behind the `cascade` method."""
 
     name = "psiblast"
