@@ -11,6 +11,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "GuiltbyError": "core.errors",
     "Ontology": "core.ontology",
+    "Run": "core.run",
     "Scores": "core.scores",
     "Study": "core.study",
     "Inputs": "core.inputs",
@@ -21,6 +22,7 @@ _HOMES = {
     "inspect": "workflows.inspect",
     "fetch": "workflows.fetch",
     "predict": "workflows.predict",
+    "open_run": "formats.run",
     "demo": "workflows.demo",
     "explain": "workflows.explain",
     "expand": "workflows.expand",

@@ -90,3 +90,32 @@ def blocks(rows: Indices, width: int, cells: int = BLOCK_CELLS) -> list[Indices]
     """Cut `rows` so that a dense block of `width` columns stays small."""
     step = max(1, cells // max(width, 1))
     return [rows[start : start + step] for start in range(0, len(rows), step)]
+
+
+def values_at(matrix: Sparse, rows: Indices, columns: Indices) -> Floats:
+    """The values of some cells. `rows` and `columns` broadcast."""
+    rows, columns = np.broadcast_arrays(rows, columns)
+    if not rows.size:
+        return np.zeros(rows.shape, matrix.dtype)
+    return matrix[rows.flatten(), columns.flatten()].reshape(rows.shape)
+
+
+def ranks_in_row(matrix: Sparse) -> Indices:
+    """Each entry's place in its row by falling value, from 0. Ties go by column."""
+    rows, ranks = row_of_each_entry(matrix), np.empty(matrix.nnz, dtype=np.int64)
+    matrix.sort_indices()
+    # The bits of positive floats sort as they do, so one integer key sorts by row and value.
+    falling = 2**31 - matrix.data.astype(np.float32).view(np.int32).astype(np.int64)
+    ranks[np.argsort((rows << 32) + falling, kind="stable")] = np.arange(matrix.nnz)
+    return ranks - matrix.indptr[rows]
+
+
+def kept(matrix: Sparse, keep: Mask) -> Sparse:
+    """The matrix with only some of its entries."""
+    starts = np.r_[0, np.cumsum(keep)][matrix.indptr].astype(matrix.indptr.dtype)
+    return sparse.csr_array((matrix.data[keep], matrix.indices[keep], starts), shape=matrix.shape)
+
+
+def top_of_rows(matrix: Sparse, count: int) -> Sparse:
+    """Each row's `count` largest entries, all of which must be positive."""
+    return kept(matrix, ranks_in_row(matrix) < count)

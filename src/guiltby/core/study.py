@@ -12,7 +12,6 @@ from guiltby.core.arrays import Indices, Names, Sparse, mask_of, row_counts
 from guiltby.core.evidence import Evidence
 from guiltby.core.ontology import ASPECT_NAMES, Ontology
 
-
 FEWEST_PROTEINS = 50
 """An aspect with fewer annotated proteins is too small to learn from."""
 

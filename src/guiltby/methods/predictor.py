@@ -12,7 +12,7 @@ from guiltby.core.jobs import run_jobs
 from guiltby.core.scores import Scores
 from guiltby.core.study import Study
 from guiltby.methods.assessment import Assessment
-from guiltby.methods.calibration import Calibration, Lift
+from guiltby.methods.calibration import Lift
 from guiltby.methods.protocol import Method, Model
 from guiltby.methods.trials import run_trial
 
@@ -32,22 +32,15 @@ class Predictor:
     method: Method
     model: Model
     seed: int = 0
-    calibrations: dict[bool, Calibration] = field(default_factory=dict)
+    assessments: dict[bool, Assessment] = field(default_factory=dict)
     """By whether knowledge is partial. A stored model brings its own."""
-    _assessments: dict[bool, Assessment] = field(default_factory=dict)
 
     def assessment(self, *, partial: bool = False) -> Assessment:
-        if partial not in self._assessments:
+        if partial not in self.assessments:
             trial = run_trial(self.method, self.model, self.study, partial=partial, seed=self.seed)
-            self._assessments[partial] = Assessment.of(
-                trial, self.study.labels, self._lift, self.seed
-            )
-        return self._assessments[partial]
-
-    def calibration(self, *, partial: bool = False) -> Calibration:
-        if partial not in self.calibrations:
-            self.calibrations[partial] = self.assessment(partial=partial).calibration
-        return self.calibrations[partial]
+            labels = self.study.labels
+            self.assessments[partial] = Assessment.of(trial, labels, self._lift, self.seed)
+        return self.assessments[partial]
 
     @property
     def cutoff(self) -> float:
@@ -62,7 +55,7 @@ class Predictor:
         scores[denied] = np.minimum(scores[denied], 0)
         probabilities = np.empty(scores.shape, dtype=np.float32)
         for kind in np.unique(known).tolist():
-            calibration = self.calibration(partial=kind)
+            calibration = self.assessment(partial=kind).calibration
             probabilities[known == kind] = calibration.probabilities(
                 scores[known == kind], self._lift
             )
@@ -84,15 +77,19 @@ class Predictor:
     ) -> Iterator[Scores]:
         """The same scores, a few proteins at a time."""
         for kind in [] if raw else np.unique(self.study.labels.known[proteins]).tolist():
-            self.calibration(partial=kind)
+            self.assessment(partial=kind)
         pieces = blocks(proteins, len(self.study.labels.terms), BLOCK_CELLS)
         return run_jobs(partial(self._block, min_score, raw), pieces)
+
+    def closed(self, proteins: Indices) -> Sparse:
+        """The pairs that are known or denied, and so are never predicted."""
+        return self.study.labels.matrix[proteins] + self._denied[proteins]
 
     def _block(self, min_score: float, raw: bool, proteins: Indices) -> Scores:
         labels = self.study.labels
         values = self.model.score(proteins) if raw else self.probabilities(proteins)
         keep = values >= min_score if min_score else np.ones(values.shape, dtype=bool)
-        keep[(labels.matrix[proteins] + self._denied[proteins]).nonzero()] = False
+        keep[self.closed(proteins).nonzero()] = False
         rows, columns = np.nonzero(keep)
         starts = np.searchsorted(rows, np.arange(len(proteins) + 1)).astype(np.int32)
         entries = values[keep], labels.terms[columns].astype(np.int32), starts

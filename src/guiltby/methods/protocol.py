@@ -76,6 +76,25 @@ class Decides(Protocol):
     def decide(self, proteins: Indices) -> Calls: ...
 
 
+@dataclass(frozen=True)
+class Shares:
+    """For some pairs: the score without any evidence, and what each source adds to it."""
+
+    baseline: Floats
+    by_source: Mapping[str, Floats]
+
+
+@runtime_checkable
+class Explains(Protocol):
+    """A model whose scores are probabilities that it can take apart by source."""
+
+    def shares(self, proteins: Indices, terms: Indices) -> Shares:
+        """For pairs, in order of their proteins. Terms are columns of the labels."""
+
+    def similar(self, proteins: Indices) -> Sparse:
+        """All proteins by all proteins: the few on which each of `proteins` relies most."""
+
+
 @runtime_checkable
 class Describes(Protocol):
     def describe(self) -> dict[str, Any]:

@@ -60,6 +60,14 @@ class Components:
             blocks[SUGGESTED] = background.suggested[proteins].toarray()
         return blocks
 
+    def parts(self, proteins: Indices, terms: Indices) -> dict[str, dict[str, Floats]]:
+        """For some pairs: the departures that mix several sources, each split by source."""
+        local, trend = self.local.parts(proteins, terms), self.trend.parts(proteins, terms)
+        return {
+            LOCAL: {k.source: part for k, part in zip(self.kernels, local, strict=True)},
+            GLOBAL: {k.source: part for k, part in zip(self.trend.kernels, trend, strict=True)},
+        }
+
 
 def _tallies(study: Study) -> tuple[Tally, ...]:
     evidence, labels = study.evidence, study.labels

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from guiltby.core.annotations import Labels
-from guiltby.core.arrays import Floats, Indices, Sparse, blocks, positions
+from guiltby.core.arrays import Floats, Indices, Sparse, blocks, positions, values_at
 from guiltby.core.jobs import run_jobs
 from guiltby.evidence.kernels import Kernel
 from guiltby.methods.ensemble.neighbourhoods import NOBODY, NeighbourSearch, cosines
@@ -61,7 +61,7 @@ class LocalRidge:
     """Each protein's row in the arrays below."""
     neighbours: Indices
     weights: Floats
-    """Proteins by kernels by neighbours. A score is the prior plus the weighted departures from it."""
+    """Proteins by kernels by neighbours. They weigh the neighbours' departures from the prior."""
     certainty: Floats
     """How much of each protein's variance its neighbours explain."""
 
@@ -80,13 +80,19 @@ class LocalRidge:
         place = positions(range(len(labels.known)), proteins.tolist())
         return cls(labels, place, *map(np.concatenate, zip(*solved, strict=True)))
 
-    def voters(self, proteins: Indices, kernels: Indices | slice = slice(None)) -> Sparse:
-        """Proteins by all proteins: the neighbours' weights that are due to some kernels."""
+    def voters(self, proteins: Indices) -> Sparse:
+        """Proteins by all proteins: the neighbours' weights."""
         rows = self.place[proteins]
-        neighbours, weights = self.neighbours[rows], self.weights[rows][:, kernels].sum(axis=1)
+        neighbours, weights = self.neighbours[rows], self.weights[rows].sum(axis=1)
         real = neighbours != NOBODY
         entries = weights[real], neighbours[real], np.r_[0, np.cumsum(real.sum(axis=1))]
         return sparse.csr_array(entries, shape=(len(proteins), len(self.place)))
+
+    def parts(self, proteins: Indices, terms: Indices) -> Floats:
+        """Kernels by pairs: what each adds to the score."""
+        rows = self.place[proteins]
+        votes = values_at(self.labels.matrix, np.maximum(self.neighbours[rows], 0), terms[:, None])
+        return np.matvec(self.weights[rows], votes - self.labels.prior[terms, None]).T
 
     def departures(self, proteins: Indices) -> Floats:
         """Proteins by terms: the score less the prior."""

@@ -1,22 +1,37 @@
 """The ensemble as a method: who is set aside, and which stacker scores which protein."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from guiltby.core.arrays import Floats, Indices, binary, blocks, row_counts
+from guiltby.core.arrays import (
+    Floats,
+    Indices,
+    Sparse,
+    binary,
+    blocks,
+    indicator,
+    kept,
+    row_counts,
+    top_of_rows,
+)
+from guiltby.core.jobs import run_jobs
 from guiltby.core.study import Study
 from guiltby.evidence.kernels import kernels
+from guiltby.methods.ensemble.attribution import attribute
 from guiltby.methods.ensemble.background import VIEWS, Background, View, views_of
 from guiltby.methods.ensemble.components import Components
+from guiltby.methods.ensemble.features import Block
 from guiltby.methods.ensemble.local_ridge import Mixture
 from guiltby.methods.ensemble.mixing import learn_mixture
 from guiltby.methods.ensemble.stacker import BLOCK_CELLS, Stacker
 from guiltby.methods.parameters import parameter
-from guiltby.methods.protocol import Trial
+from guiltby.methods.protocol import Shares, Trial
 
 MOST_SET_ASIDE = 1200
+MOST_SIMILAR = 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,6 +83,38 @@ class EnsembleModel:
             like_real = real[np.linspace(0, len(real) - 1, len(proteins)).astype(int)]
         like_real = np.random.default_rng(self.method.seed).permutation(like_real)
         return Trial(self._scores(proteins, like_real, rehearsed=True), truth, probabilistic=True)
+
+    def shares(self, proteins: Indices, terms: Indices) -> Shares:
+        views, everyone = views_of(self.components.study), np.unique(proteins)
+        pieces = [
+            (VIEWS[number], piece)
+            for number in np.unique(views[everyone])
+            for piece in blocks(everyone[views[everyone] == number], self._width, BLOCK_CELLS)
+        ]
+
+        def explain(job: tuple[View, Indices]) -> tuple[Indices, Shares]:
+            view, piece = job
+            stacker, pairs = self.stacker(view), np.flatnonzero(np.isin(proteins, piece))
+            block = Block.of(self.components, self.background(view), piece, stacker.weights)
+            rows = np.searchsorted(piece, proteins[pairs])
+            return pairs, attribute(stacker, block, rows, terms[pairs])
+
+        baseline = np.zeros(len(proteins), dtype=np.float32)
+        by_source: dict[str, Floats] = defaultdict(lambda: np.zeros_like(baseline))
+        for pairs, found in run_jobs(explain, pieces, local=True):
+            baseline[pairs] = found.baseline
+            for source, share in found.by_source.items():
+                by_source[source][pairs] = share
+        return Shares(baseline, dict(by_source))
+
+    def similar(self, proteins: Indices) -> Sparse:
+        voters, size = self.components.local.voters(proteins), len(self.components.study)
+        placed = indicator(proteins, np.arange(len(proteins)), (size, len(proteins)))
+        return placed @ top_of_rows(kept(voters, voters.data > 0), MOST_SIMILAR)
+
+    @property
+    def _width(self) -> int:
+        return len(self.components.labels.terms)
 
     def describe(self) -> dict[str, Any]:
         shares: dict[str, float] = {}

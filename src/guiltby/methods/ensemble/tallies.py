@@ -84,7 +84,8 @@ def _count(
 ) -> None:  # fmt: skip
     slot = np.full(width, -1, np.int32)
     for row in range(len(terms)):
-        for place in range(terms.shape[1]):
+        # Padding comes last, and must not take the slot of a term that it repeats.
+        for place in range(terms.shape[1] - 1, -1, -1):
             slot[terms[row, place]] = place
         for at in range(voters[0][row], voters[0][row + 1]):
             voter, weight = voters[1][at], voters[2][at]

@@ -1,0 +1,51 @@
+from pathlib import Path
+from typing import Annotated
+
+from guiltby.cli.options import (
+    Aspects,
+    Force,
+    MinScore,
+    Out,
+    Seed,
+    Settings,
+    option,
+    parse_settings,
+    with_inputs,
+    with_resources,
+)
+from guiltby.cli.summary import print_summary
+from guiltby.core.inputs import Inputs
+
+
+@with_resources
+@with_inputs
+def command(
+    inputs: Inputs,
+    out: Out,
+    method: Annotated[str, option("See `guiltby methods`.", metavar="NAME")] = "ensemble",
+    settings: Settings = None,
+    aspect: Aspects = None,
+    targets: Annotated[
+        Path | None, option("Write only these proteins, listed one a line.", metavar="FILE")
+    ] = None,
+    min_score: MinScore = 0.01,
+    raw: Annotated[bool, option("Write the method's own scores and calls.", "--raw")] = False,
+    seed: Seed = 0,
+    force: Force = False,
+) -> None:
+    """Predict new functions for the proteins of a study."""
+    from guiltby.workflows.predict import predict
+
+    run = predict(
+        inputs,
+        out,
+        method=method,
+        settings=parse_settings(settings),
+        aspects=aspect,
+        targets=targets,
+        min_score=min_score,
+        raw=raw,
+        seed=seed,
+        force=force,
+    )
+    print_summary(run, out)

@@ -1,0 +1,83 @@
+"""The main job: predict the functions of a study's proteins."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, is_dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from guiltby.core.arrays import Indices
+from guiltby.core.errors import GuiltbyError
+from guiltby.core.events import collecting_notices, notify, track
+from guiltby.core.run import LOWEST_KEPT, Run
+from guiltby.core.study import Study
+from guiltby.formats.study import find_proteins, read_protein_list
+from guiltby.formats.study_file import StudyFile
+from guiltby.methods.predictor import fit_predictor
+from guiltby.methods.protocol import Method
+from guiltby.methods.registry import make_method
+from guiltby.workflows.aspects import Aspects, learnable_aspects
+from guiltby.workflows.runs import Output, finish_run
+from guiltby.workflows.study import read_study
+
+File = str | PathLike[str]
+
+
+def predict(
+    study: Study | StudyFile,
+    out: File | None = None,
+    *,
+    method: str | Method = "ensemble",
+    settings: Mapping[str, Any] | None = None,
+    aspects: Aspects = None,
+    targets: File | Sequence[str] | None = None,
+    min_score: float = LOWEST_KEPT,
+    raw: bool = False,
+    seed: int = 0,
+    force: bool = False,
+) -> Run:
+    """Predict new terms for a study's proteins, and write the run to `out` if that is given.
+
+    `method` is a name, whose parameters are the `settings`, or any object with a `fit`.
+    `targets`, a file or a list of names, limits the output but never the evidence.
+    `min_score` and `raw` shape only the scores file.
+    """
+    output = Output(None if out is None else Path(out), min_score, raw, force)
+    with collecting_notices() as notices:
+        study = study if isinstance(study, Study) else read_study(study)
+        name = method if isinstance(method, str) else type(method).__name__
+        learnable, chosen = learnable_aspects(study, aspects), _targets(study, targets)
+        if isinstance(method, str):
+            method = make_method(method, study.evidence, settings, seed=seed)
+        elif settings:
+            raise GuiltbyError("`settings` are for a method that is given by name")
+        options = {
+            "parameters": asdict(method) if is_dataclass(method) else {},  # type: ignore[arg-type]
+            "aspects": learnable,
+            "targets": str(targets) if isinstance(targets, str | PathLike) else None,
+            "seed": seed,
+        }
+        predictors = (
+            fit_predictor(method, study.focus(aspect), seed)
+            for aspect in track(learnable, "Predicting", len(learnable))
+        )
+        record = {"command": "predict", "method": name, "options": options}
+        return finish_run(study, predictors, chosen, output, record=record, notices=notices)
+
+
+def _targets(study: Study, targets: File | Sequence[str] | None) -> Indices:
+    if targets is None:
+        return np.arange(study.evidence.established)
+    if isinstance(targets, str | PathLike):
+        found, unmatched = read_protein_list(Path(targets), study)
+    else:
+        places = find_proteins(targets, study)
+        found = np.unique(places[places >= 0])
+        unmatched = [name for name, place in zip(targets, places, strict=True) if place < 0]
+    if not len(found):
+        raise GuiltbyError("none of the targets is a protein of the study")
+    if unmatched:
+        notify(f"{len(unmatched):,} target(s) are in no input file: {', '.join(unmatched[:5])}")
+    return found
