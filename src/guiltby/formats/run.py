@@ -37,7 +37,9 @@ def _from_steps(steps: Floats) -> Floats:
 
 def write_scores(scores: Scores, file: BinaryIO) -> None:
     """Append rows without a header, with the fewest digits that tell the scores apart."""
-    scores.to_frame().write_csv(file, separator="\t", include_header=False, quote_style="never")
+    # Given the file itself, polars would write past the compressor.
+    text = scores.to_frame().write_csv(separator="\t", include_header=False, quote_style="never")
+    file.write(text.encode())
 
 
 def write_run(run: Run, folder: Path) -> None:
