@@ -1,5 +1,7 @@
 """Measures per term and pooled, against scikit-learn and plain formulas."""
 
+import pickle
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -38,10 +40,11 @@ def test_undefined_terms_are_nan():
     assert ranking.average_precision == pytest.approx([np.nan, 1], nan_ok=True)
 
 
-def test_known_pairs_are_not_ranked():
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_known_pairs_are_not_ranked(form):
     scores, truth = tied_case(2)
     known = np.random.default_rng(0).random(truth.shape) < 0.2
-    ranking = rank_terms(scores, cells(truth), known=cells(known))
+    ranking = rank_terms(form(scores), cells(truth), known=cells(known))
     for term, rows in enumerate(~known.T):
         case = truth[rows, term], scores[rows, term]
         assert ranking.auc[term] == pytest.approx(metrics.roc_auc_score(*case))
@@ -68,3 +71,9 @@ def test_calibration_error_counts_pairs_from_five_percent():
     assert reliability(scores, truth).pairs.tolist() == [1, 0, 0, 0, 0, 0, 0, 2, 0, 1]
     assert calibration_error(scores, truth) == pytest.approx((0.05 + 0.49 + 0) / 4)
     assert np.isnan(calibration_error(scores * 0, truth))
+
+
+def test_matrices_may_come_from_a_pickle():
+    scores, truth = (np.tile(each, (20, 1)) for each in tied_case(0))
+    matrices = pickle.loads(pickle.dumps((sparse.csr_array(scores), cells(truth))))
+    assert brier_score(*matrices) == pytest.approx(np.mean((scores - truth) ** 2))

@@ -46,8 +46,8 @@ def method_blocks(
         predictor = fit_predictor(method, study, seed)
     else:
         columns = np.searchsorted(split.whole.focus(aspect).labels.terms, study.labels.terms)
-        calibrations = {} if raw else {False: fit_predictor(method, study, seed).calibration()}
-        predictor = Predictor(study, method, HeldOut(whole, columns), seed, calibrations)
+        assessments = {} if raw else {False: fit_predictor(method, study, seed).assessment()}
+        predictor = Predictor(study, method, HeldOut(whole, columns), seed, assessments)
     for block in predictor.score_blocks(split.proteins(aspect), min_score=0, raw=raw):
         yield block.matrix
 

@@ -11,7 +11,7 @@ from guiltby.protocols.comparison import LABELS, Comparison
 from guiltby.protocols.diagnostics import Diagnostics
 from guiltby.protocols.outcome import Outcome
 from guiltby.report import benchmark_figures as draw
-from guiltby.report.figures import Drawing, colour_of, precision_recall, reliability
+from guiltby.report.figures import COLOURS, Drawing, colour_of, precision_recall, reliability
 from guiltby.report.page import render
 
 CURVES = 6
@@ -39,9 +39,11 @@ def benchmark_page(
     rankings = comparison.rankings
     main = {a: next(r for (of, _), r in rankings.items() if of == a) for a in diagnostics}
     leaders = [outcome.method for ranking in main.values() for outcome in ranking[:CURVES]]
-    colours = colour_of(list(dict.fromkeys(leaders)))
-    sections = []
+    leaders, sections = list(dict.fromkeys(leaders)), []
     for aspect, ranking in main.items():
+        # A method keeps its colour from aspect to aspect, if there are enough to go round.
+        own = [outcome.method for outcome in ranking[:CURVES]]
+        colours = colour_of(leaders if len(leaders) <= len(COLOURS) else own)
         gaps = ranking[0].average_precision - ranking[:2][-1].average_precision
         sections.append(
             Section(
