@@ -17,6 +17,7 @@ _HOMES = {
     "Inputs": "core.inputs",
     "Source": "core.inputs",
     "parallel": "core.jobs",
+    "resources": "workflows.resources",
     "listening": "core.events",
     "read_study": "workflows.study",
     "inspect": "workflows.inspect",

@@ -1,8 +1,11 @@
 """The `guiltby` command."""
 
+import os
+import signal
 import sys
 from importlib import import_module
 from importlib.util import find_spec
+from threading import Event
 from typing import Annotated
 
 import typer
@@ -42,6 +45,30 @@ def _describe(
 
 
 def main() -> None:
+    interrupted = Event()
+
+    def interrupt(*_: object) -> None:
+        interrupted.set()
+        raise KeyboardInterrupt
+
+    # A batch system's polite kill should tidy up as Ctrl-C does.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        if signal.getsignal(stop) != signal.SIG_IGN:
+            signal.signal(stop, interrupt)
+    try:
+        _run()
+    finally:
+        # Compiled code may turn the interruption into any error; and threads are not waited for.
+        if interrupted.is_set():
+            print(
+                "interrupted; a rerun reuses the finished searches and embeddings",
+                file=sys.stderr,
+                flush=True,
+            )
+            os._exit(130)
+
+
+def _run() -> None:
     try:
         app()
     except GuiltbyError as error:

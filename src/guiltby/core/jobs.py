@@ -1,13 +1,13 @@
 """The one seam through which work runs in parallel, on this machine or on a cluster."""
 
-import os
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import cache
+from typing import Any, Protocol, TypeVar
 
 from guiltby.core.events import track
 
@@ -15,25 +15,48 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
+class Cluster(Protocol):
+    def cores(self) -> int: ...
+
+    def map(
+        self, job: Callable[[Item], Result], items: Sequence[Item], *, wide: bool
+    ) -> Iterator[Result]:
+        """Yield in order what `run_job` gives for each item on another machine."""
+
+
 @dataclass(frozen=True)
 class _Pool:
-    workers: int
-    cluster: Executor | None = None
+    workers: int | None = None
+    cluster: Cluster | None = None
 
 
-_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-_pool: ContextVar[_Pool] = ContextVar("pool", default=_Pool(_CORES))  # noqa: B039 (immutable)
+_pool: ContextVar[_Pool] = ContextVar("pool", default=_Pool())  # noqa: B039 (immutable)
+_in_job: ContextVar[bool] = ContextVar("in_job", default=False)
+
+
+@cache
+def _all_cores() -> int:
+    """Those that a container or batch system allows."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
 
 
 def workers() -> int:
     """The cores that the caller may use, for instance as a library's thread count."""
-    return _pool.get().workers
+    return _pool.get().workers or _all_cores()
+
+
+def cores_for_jobs() -> int:
+    """The cores on which jobs that may travel will run."""
+    cluster = _pool.get().cluster
+    return max(1, cluster.cores()) if cluster else workers()
 
 
 @contextmanager
-def parallel(workers: int | None = None, *, cluster: Executor | None = None) -> Iterator[None]:
+def parallel(workers: int | None = None, *, cluster: Cluster | None = None) -> Iterator[None]:
     """Inside the block, use at most `workers` cores here, and send jobs to `cluster` if given."""
-    token = _pool.set(_Pool(workers or _CORES, cluster))
+    token = _pool.set(_Pool(workers, cluster))
     try:
         yield
     finally:
@@ -56,54 +79,59 @@ def run_jobs(
     Jobs must pickle, unless they are `local`: too small or too tied to memory to travel.
     A `wide` job keeps all of `workers()` busy by itself, so a machine runs one at a time.
     """
-    results = _results(job, items, None if local else _pool.get().cluster, wide)
+    cluster = None if local else _pool.get().cluster
+    results = cluster.map(job, items, wide=wide) if cluster else _in_threads(job, items, wide)
     return track(results, task, len(items)) if task else results
 
 
-@contextmanager
-def single_threaded_blas() -> Iterator[None]:
+def run_job(job: Callable[[Item], Result], item: Item, cores: int) -> Result:
+    """Run one job on its share of the cores. The caller has limited BLAS."""
+    token = _in_job.set(True)
+    try:
+        with parallel(cores):
+            return job(item)
+    finally:
+        _in_job.reset(token)
+
+
+def in_order(futures: Iterable["Future[Result]"], ahead: Callable[[], int]) -> Iterator[Result]:
+    """The results of futures that start as they are drawn. Those left unread are cancelled.
+
+    Finished results wait in memory, so only `ahead()` of them run ahead of the reader.
+    """
+    pending: deque[Future[Result]] = deque()
+    try:
+        for future in futures:
+            pending.append(future)
+            if len(pending) > ahead():
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()
+
+
+def single_threaded_blas() -> AbstractContextManager[Any]:
+    """Limit BLAS from now on, or until the end of a `with` block."""
     import scipy.linalg  # noqa: F401 (SciPy's own BLAS must be loaded to be limited)
     from threadpoolctl import threadpool_limits
 
-    with threadpool_limits(1, user_api="blas"):
-        yield
+    return threadpool_limits(1, user_api="blas")
 
 
-def _results(
-    job: Callable[[Item], Result], items: Sequence[Item], cluster: Executor | None, wide: bool
+def _in_threads(
+    job: Callable[[Item], Result], items: Sequence[Item], wide: bool
 ) -> Iterator[Result]:
     width = 1 if wide else max(1, min(workers(), len(items)))
     share = workers() // width
-
-    def run(item: Item) -> Result:
-        with parallel(share):
-            return job(item)
-
-    with ExitStack() as stack:
-        if not _nested.get():
-            stack.enter_context(single_threaded_blas())
-        context = copy_context()
-        context.run(_nested.set, True)
-        if cluster is None and width == 1:
-            yield from (context.run(run, item) for item in items)
+    with nullcontext() if _in_job.get() else single_threaded_blas():
+        if width == 1:
+            yield from (run_job(job, item, share) for item in items)
             return
         threads = ThreadPoolExecutor(width)
-        pending: deque[Future[Result]] = deque()
+        futures = (threads.submit(copy_context().run, run_job, job, item, share) for item in items)
         try:
-            for item in items:
-                if cluster:
-                    pending.append(cluster.submit(job, item))
-                else:
-                    pending.append(threads.submit(context.copy().run, run, item))
-                    # Finished results wait in memory, so stay only a little ahead of the reader.
-                    if len(pending) > 2 * width:
-                        yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
+            yield from in_order(futures, lambda: 2 * width)
         finally:
-            for future in pending:
-                future.cancel()
             threads.shutdown(wait=False)
-
-
-_nested: ContextVar[bool] = ContextVar("nested", default=False)

@@ -72,7 +72,7 @@ def embed(sequences: Iterable[str], model: str = "8M") -> Floats:
 def model_folder(model: str) -> Path:
     """The folder with the model's files. A published model is downloaded on first use."""
     if not all(map(find_spec, ("torch", "safetensors", "huggingface_hub"))):
-        raise GuiltbyError("ESM-2 needs an extra: pip install 'guiltby[esm]'")
+        raise GuiltbyError('ESM-2 needs an extra: pip install ".[esm]" in the clone of guiltby')
     if name := _published(model):
         return _download(name)
     folder = Path(model).expanduser().absolute()

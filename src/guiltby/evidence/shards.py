@@ -6,7 +6,7 @@ import numpy as np
 
 from guiltby.core.arrays import Indices
 from guiltby.core.events import notify
-from guiltby.core.jobs import workers
+from guiltby.core.jobs import cores_for_jobs
 
 _LONG_SECONDS = 30
 
@@ -29,14 +29,13 @@ def cut(sequences: Sequence[str], limit: int) -> list[Indices]:
     return np.split(np.arange(len(ends)), np.flatnonzero(np.diff(shard)) + 1)
 
 
-def announce(work: str, cpu_seconds: float, hint: str = "") -> None:
+def announce(work: str, cpu_seconds: float) -> None:
     """Say how long `work` will take, if it is worth saying."""
-    cores = workers()
+    cores = cores_for_jobs()
     minutes = cpu_seconds / cores / 60
     if minutes * 60 < _LONG_SECONDS:
         return
     time = f"{max(1, round(minutes))} min" if minutes < 120 else f"{round(minutes / 60)} h"
     notify(
-        f"{work} takes roughly {time} on {cores} core{'s' * (cores > 1)}; "
-        f"finished parts are cached{hint and '; '}{hint}"
+        f"{work} takes roughly {time} on {cores} core{'s' * (cores > 1)}; finished parts are cached"
     )

@@ -1,21 +1,23 @@
 """Files that appear whole or not at all."""
 
+import errno
 import shutil
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from guiltby.core.errors import GuiltbyError
 
-_STAGING = ".guiltby-partial-"
+_STAGING = ".guiltby-partial"
+_NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
 @contextmanager
 def atomic_file(path: Path) -> Iterator[Path]:
     """Yield a scratch path with the same name, and move it to `path` if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=_STAGING, dir=path.parent) as scratch:
+    with TemporaryDirectory(prefix=f"{_STAGING}-", dir=path.parent) as scratch:
         yield Path(scratch, path.name)
         Path(scratch, path.name).replace(path)
 
@@ -40,15 +42,48 @@ def atomic_outputs(folder: Path, *, record: str, force: bool) -> Iterator[Path]:
     last, so a folder that has it is complete. Files under other names are never touched.
     """
     created = not folder.exists()
-    folder.mkdir(parents=True, exist_ok=True)
     try:
-        with TemporaryDirectory(prefix=_STAGING, dir=folder) as scratch:
-            yield Path(scratch)
-            names = sorted((file.name for file in Path(scratch).iterdir()), key=record.__eq__)
+        with _staging(folder) as staging:
+            new, old = staging / "new", staging / "old"
+            for scratch in (new, old):
+                # A run that was killed leaves these behind.
+                shutil.rmtree(scratch, ignore_errors=True)
+                scratch.mkdir()
+            yield new
+            names = sorted((file.name for file in new.iterdir()), key=record.__eq__)
             refuse_to_replace(folder, names, force=force)
-            (folder / record).unlink(missing_ok=True)
+            for name in reversed(names):
+                if (folder / name).is_dir() or (name == record and (folder / name).exists()):
+                    (folder / name).replace(old / name)
             for name in names:
-                Path(scratch, name).replace(folder / name)
+                (new / name).replace(folder / name)
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        raise GuiltbyError(
+            f"ran out of disk space ({error.strerror})", path=error.filename or folder
+        ) from None
     finally:
-        if created and not any(folder.iterdir()):
-            shutil.rmtree(folder)
+        if created:
+            with suppress(OSError):
+                folder.rmdir()
+
+
+@contextmanager
+def _staging(folder: Path) -> Iterator[Path]:
+    """A hidden folder that one run at a time holds. The system frees the lock of a killed run."""
+    from filelock import FileLock, Timeout
+
+    staging = folder / _STAGING
+    staging.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(staging / "lock").acquire(blocking=False)
+    except Timeout:
+        raise GuiltbyError(
+            "another run is writing here; choose another folder", path=folder
+        ) from None
+    with lock:
+        try:
+            yield staging
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)

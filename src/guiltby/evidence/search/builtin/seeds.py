@@ -11,7 +11,7 @@ import numpy as np
 from numba.extending import intrinsic
 
 from guiltby.core.arrays import Indices
-from guiltby.evidence.search.builtin.scoring import LETTERS, SCORES, UNKNOWN, compiled
+from guiltby.evidence.search.builtin.scoring import LETTERS, SCORES, compiled
 from guiltby.evidence.search.builtin.strand import MARGIN, Strand
 
 SHAPES = ("1111011", "110101011", "1100110011", "11010010011", "1010110000101", "111000010001001")
