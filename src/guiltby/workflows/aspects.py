@@ -10,6 +10,8 @@ from guiltby.core.study import FEWEST_PROTEINS, Study
 
 def chosen_aspects(study: Study, aspects: str | Sequence[str] | None = None) -> list[str]:
     """Those asked for, as in "P,F", or else all; without any that is too small to learn from."""
+    if not len(study.annotations):
+        raise GuiltbyError("no annotations to learn from: give --annotations")
     names = {name: aspect for aspect in study.aspects for name in (aspect, ASPECT_NAMES[aspect])}
     names = {name.lower(): aspect for name, aspect in names.items()}
     asked = aspects.replace(",", " ").split() if isinstance(aspects, str) else aspects or ()

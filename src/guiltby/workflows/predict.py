@@ -18,7 +18,7 @@ from guiltby.formats.study_file import StudyFile
 from guiltby.methods.predictor import fit_predictor
 from guiltby.methods.protocol import Method
 from guiltby.methods.registry import make_method
-from guiltby.workflows.aspects import Aspects, learnable_aspects
+from guiltby.workflows.aspects import chosen_aspects
 from guiltby.workflows.runs import Output, finish_run
 from guiltby.workflows.study import read_study
 
@@ -31,7 +31,7 @@ def predict(
     *,
     method: str | Method = "ensemble",
     settings: Mapping[str, Any] | None = None,
-    aspects: Aspects = None,
+    aspects: str | Sequence[str] | None = None,
     targets: File | Sequence[str] | None = None,
     min_score: float = LOWEST_KEPT,
     raw: bool = False,
@@ -48,7 +48,7 @@ def predict(
     with collecting_notices() as notices:
         study = study if isinstance(study, Study) else read_study(study)
         name = method if isinstance(method, str) else type(method).__name__
-        learnable, chosen = learnable_aspects(study, aspects), _targets(study, targets)
+        learnable, chosen = chosen_aspects(study, aspects), _targets(study, targets)
         if isinstance(method, str):
             method = make_method(method, study.evidence, settings, seed=seed)
         elif settings:
