@@ -183,6 +183,8 @@ def test_an_outside_predictor_trains_on_exported_folds_and_is_ranked(study, tmp_
     rows = pl.read_csv("out/benchmark.tsv", separator="\t")
     assert rows.select("method", "fmax", "auc", "seconds").row(0) == ("oracle", 1, 1, None)
     assert rows["memory_mb"][1] > 0
+    terms = pl.read_csv("out/terms.tsv", separator="\t").filter(method="g")
+    assert terms["auc"].mean() == pytest.approx(rows["auc"][1], abs=1e-4)
 
 
 def test_outside_scores_are_propagated_and_missing_targets_are_counted(study, tmp_path):

@@ -127,6 +127,26 @@ def test_the_command_prints_json_by_path_and_aspect(case, monkeypatch):
     assert f"{second['fmax'] - first['fmax']:+.3f} (p 0.00" in text
 
 
+def test_the_papers_measures_of_a_case_worked_by_hand(tmp_path):
+    truth = write_rows(tmp_path / "truth.tsv", [("A", "01.01"), ("B", "02"), ("C", "03")])
+    base = [("A", "02", 0.9), ("B", "01", 0.6), ("B", "02", 0.4)]
+    new = [("A", "01.01", 0.8), ("B", "02", 0.7), ("C", "02", 0.6), ("C", "03", 0.2)]
+    files = {
+        name: write_rows(tmp_path / name, rows) for name, rows in {"a": base, "b": new}.items()
+    }
+    found = evaluate(files, truth=truth, papers=True)
+    printed = json.loads(json.dumps(found.to_dict(), allow_nan=False))
+    first, second = (printed[name]["all"]["papers"] for name in files)
+    assert first["order_accuracy"] == [0, 1 / 3, 0, 0]
+    assert (first["false_wrong"], second["false_wrong"]) == (["B"], ["C"])
+    assert [second["rates"][rate][4] for rate in ("sensitivity", "specificity")] == [3 / 4] * 2
+    assert second["rates_by_level"]["2"]["sensitivity"] == [1] * 8 + [0]
+    assert second["permutation"]["p"] == pytest.approx(1 / 6, abs=0.02)
+    assert second["auc_gain"]["all"]["mean"] == pytest.approx((0.75 + 0.5 + 0.5 + 0.5) / 4)
+    assert (second["ranks"]["base_median"], second["ranks"]["new_median"]) == (2, 1)
+    assert "Wilcoxon p" in str(found)
+
+
 def test_objects_give_the_same_figures_as_files(case):
     ontology = read_ontology(case / "go.obo")
     truth = read_annotations(case / "truth.tsv", ontology)

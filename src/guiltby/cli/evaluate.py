@@ -27,6 +27,7 @@ def command(
     bootstrap: Annotated[
         int | None, option("Rounds, for intervals; 1000 when files are compared.", min=0)
     ] = None,
+    papers: Annotated[bool, option("Add the measures of the methods' papers.", "--papers")] = False,
     roots: Annotated[bool, option("Count GO's roots, as cafaeval does.", "--roots")] = False,
     flat: Annotated[bool, option("Take terms as labels without a hierarchy.", "--flat")] = False,
     evidence: Annotated[

@@ -15,6 +15,7 @@ from guiltby.core.scores import Scores
 from guiltby.formats.files import InputFile, Readable
 from guiltby.formats.table import Table
 
+OTHER_PROTEIN = "another protein"
 _ROWS_A_WRITE = 500_000
 _CAFA_WORDS = ("AUTHOR", "MODEL", "KEYWORDS", "ACCURACY", "END")
 
@@ -33,7 +34,7 @@ def read_scores(source: Readable, ontology: Ontology, proteins: Names) -> Scores
             pl.col(name).cast(kind, strict=False).to_physical().cast(pl.Int32).alias(f"{name}_at")
             for name, kind in places.items()
         )
-        for name, reason in (("protein", "another protein"), ("term", "term not in the ontology")):
+        for name, reason in (("protein", OTHER_PROTEIN), ("term", "term not in the ontology")):
             if len(rows) and rows[f"{name}_at"].has_nulls():
                 strangers[name] = rows[name].filter(rows[f"{name}_at"].is_null())[0]
                 rows = file.drop(rows, pl.col(f"{name}_at").is_null(), reason)

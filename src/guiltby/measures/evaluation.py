@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from guiltby.measures.bootstrap import Difference
+from guiltby.measures.paper_figures import PaperFigures
 from guiltby.measures.summary import Summary
 
 if TYPE_CHECKING:
@@ -37,6 +38,8 @@ class Evaluation:
     summaries: Mapping[str, Mapping[str, Summary]]
     """By predictor, then by aspect. The others are compared with the first predictor."""
     notices: Sequence[str] = ()
+    papers: Mapping[tuple[str, str], PaperFigures] = field(default_factory=dict)
+    """By predictor and aspect, if they were asked for."""
 
     def to_dict(self) -> dict[str, dict[str, dict[str, Any]]]:
         """By predictor, aspect and measure, ready for JSON: what is undefined is None."""
@@ -69,6 +72,9 @@ class Evaluation:
             entry["intervals"] = summary.intervals()
         if differences := self._differences(name, aspect):
             entry["against_first"] = {key: asdict(each) for key, each in differences.items()}
+        if own := self.papers.get((name, aspect)):
+            first = self.papers[next(iter(self.summaries)), aspect]
+            entry["papers"] = own.own | ({} if own is first else own.against(first))
         return entry
 
     def _rows(self, name: str) -> Iterator[list[str]]:
@@ -90,6 +96,26 @@ class Evaluation:
                 for size in sorted(sizes, key=lambda size: (len(size.split("-")[0]), size)):
                     means = (entry["by_size"].get(size, {}).get(key, math.nan) for entry in entries)
                     yield [f"  terms of size {size}", *map(_number, means)]
+        if self.papers:
+            columns = [dict(_paper_rows(entry["papers"])) for entry in entries]
+            for label in columns[0]:
+                yield [label, *(_number(column.get(label, math.nan)) for column in columns)]
+
+
+def _paper_rows(figures: Mapping[str, Any]) -> Iterator[tuple[str, float]]:
+    for place, accuracy in enumerate(figures["order_accuracy"][:3], start=1):
+        yield f"Accuracy of term {place}", accuracy
+    yield "False-wrong proteins", len(figures["false_wrong"])
+    for rate in ("sensitivity", "specificity", "accuracy"):
+        by_cutoff = dict(zip(figures["rates"]["cutoffs"], figures["rates"][rate], strict=True))
+        yield f"{rate.capitalize()} at 0.5", by_cutoff[0.5]
+    yield "Permutation p", figures["permutation"]["p"]
+    if ranks := figures.get("ranks"):
+        for terms, gain in figures["auc_gain"].items():
+            yield f"AUC gain on the first, {terms} terms", gain["mean"]
+        yield "Median rank of a true pair", ranks["new_median"]
+        yield "  under the first", ranks["base_median"]
+        yield "  Wilcoxon p", ranks["p"]
 
 
 def _number(value: float) -> str:
@@ -109,4 +135,6 @@ def _aligned(rows: list[list[str]]) -> str:
 def _without_nan(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _without_nan(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_without_nan, value))
     return None if isinstance(value, float) and math.isnan(value) else value

@@ -28,8 +28,8 @@ def order_accuracy(order: Indices, truth: Sparse) -> Floats:
 
 def false_wrong(order: Indices, truth: Sparse) -> Indices:
     """Proteins whose first term is wrong and whose second is right: hypotheses, not hits."""
-    first, second = _is_true(order[:, :2], truth).T
-    return np.flatnonzero(~first & second)
+    right = _is_true(order[:, :2], truth)
+    return np.flatnonzero(~right[:, 0] & right[:, -1])
 
 
 def _is_true(order: Indices, truth: Sparse) -> Mask:
@@ -169,7 +169,10 @@ def permutation_test(
         return PermutationTest(np.nan, np.nan, 0)
     calls, truth, place = binary(calls[rows]), binary(truth[rows]), np.arange(len(rows))
     # A shuffle changes neither total, so F rises and falls with the number of shared terms.
-    shared = (calls @ truth.T).astype(np.int32).toarray()
+    shared = np.empty((len(rows),) * 2, np.min_scalar_type(row_counts(truth).max()))
+    by_term = as_sparse(truth.T)
+    for block in blocks(place, len(rows), cells=1_000_000):
+        shared[block] = (calls[block] @ by_term).toarray()
     observed, as_good, rng = int(shared.trace()), 0, np.random.default_rng(seed)
     for block in blocks(np.arange(shuffles), len(rows), cells=1_000_000):
         dealt = rng.permuted(np.tile(place, (len(block), 1)), axis=1)

@@ -36,6 +36,11 @@ class Ranking:
         found = np.cumsum(self.members)[self.term] - np.searchsorted(np.sort(place), place)
         return quotient(self._sum(found / (self.proteins[self.term] - self.lower)), self.members)
 
+    @property
+    def ranks(self) -> Floats:
+        """From 1 for the best, term by term. Ties share their mean rank."""
+        return self.proteins[self.term] - self.lower - (self.tied - 1) / 2
+
     def _sum(self, values: Floats) -> Floats:
         return np.bincount(self.term, values, len(self.members))
 

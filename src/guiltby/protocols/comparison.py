@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from guiltby.core.ontology import ASPECT_NAMES
+from guiltby.core.ontology import ASPECT_NAMES, Ontology
 from guiltby.protocols.outcome import PER_TERM, Outcome
 
 if TYPE_CHECKING:
@@ -47,6 +47,14 @@ class Comparison:
             for key, group in groups.items()
         }
 
+    @property
+    def main_rankings(self) -> dict[str, list[Outcome]]:
+        """By aspect, that of its first group."""
+        main: dict[str, list[Outcome]] = {}
+        for (aspect, _), ranking in self.rankings.items():
+            main.setdefault(aspect, ranking)
+        return main
+
     def rows(self, aspect: str, group: str) -> list[dict[str, Any]]:
         """One ranking as plain numbers. What is undefined is None."""
         ranking = self.rankings[aspect, group]
@@ -62,6 +70,26 @@ class Comparison:
         rows = [row for key in self.rankings for row in self.rows(*key)]
         return pl.DataFrame(rows, infer_schema_length=None).cast({pl.Null: pl.Float64})
 
+    def per_term(self, ontology: Ontology) -> "pl.DataFrame":
+        """A row for each method, and each term that a target of the main group has."""
+        import polars as pl
+
+        frames = (
+            pl.DataFrame(
+                {
+                    "aspect": each.aspect,
+                    "method": each.method,
+                    "term": ontology.ids[each.terms].tolist(),
+                    "name": ontology.names[each.terms].tolist(),
+                    "size": each.sizes,
+                    **{name: getattr(each, name).round(4) for name in PER_TERM},
+                }
+            )
+            for ranking in self.main_rankings.values()
+            for each in ranking
+        )
+        return pl.concat(frames).fill_nan(None)
+
     def to_dict(self) -> dict[str, Any]:
         results = [
             row | {"by_size": {size: _defined(means) for size, means in outcome.by_size.items()}}
@@ -73,10 +101,7 @@ class Comparison:
 
     def __str__(self) -> str:
         """The main group of each aspect."""
-        main: dict[str, str] = {}
-        for aspect, group in self.rankings:
-            main.setdefault(aspect, group)
-        tables = [self._table(aspect, group) for aspect, group in main.items()]
+        tables = [self._table(a, ranking[0].group) for a, ranking in self.main_rankings.items()]
         return "\n\n".join(filter(None, [self.protocol, *tables, self.caveat]))
 
     def _cells(self, rank: int, outcome: Outcome, best: Outcome) -> Iterator[tuple[str, Any]]:

@@ -1,17 +1,19 @@
 """Other predictors: the folds that they train on, and the scores that they bring back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
 
-from guiltby.core.arrays import Sparse, indicator
+from guiltby.core.arrays import Sparse, indicator, row_counts
 from guiltby.core.errors import GuiltbyError
 from guiltby.core.events import notify
+from guiltby.core.ontology import ASPECT_NAMES
 from guiltby.core.scores import Scores
 from guiltby.formats.files import InputFile
-from guiltby.formats.scores import read_scores
+from guiltby.formats.scores import OTHER_PROTEIN, read_scores
+from guiltby.measures.truth import by_name
 from guiltby.protocols.split import Split
 
 PLACEHOLDER = "{fold}"
@@ -58,12 +60,24 @@ def read_outside(pattern: str, splits: Sequence[Split]) -> dict[str, Scores]:
         study, file = group[0].study, InputFile.of(path, "scores")
         targets = study.proteins[np.concatenate([split.proteins() for split in group])]
         scores = read_scores(file, study.ontology, targets)
-        if unscored := np.count_nonzero(np.diff(scores.matrix.indptr) == 0):
-            notify(
-                f"{path}: {unscored:,} of {len(targets):,} targets have no score; "
-                "were the folds exported with these inputs and this --seed?"
-            )
-        if unknown := file.dropped["term not in the ontology"]:
-            notify(f"{path}: left out {unknown:,} rows with a term that is not in the ontology")
+        for reason, rows in file.dropped.items():
+            if rows and reason != OTHER_PROTEIN:
+                notify(f"{path}: of {file.rows:,} rows, left out {rows:,} ({reason})")
         found |= {split.name: scores for split in group}
     return found
+
+
+def count_unscored(
+    label: str, scores: Mapping[str, Scores], splits: Sequence[Split], aspect: str
+) -> None:
+    """Say how many targets have no score in the aspect, if any has none."""
+    counts = []
+    for split in splits:
+        found, targets = scores[split.name], split.study.proteins[split.proteins(aspect)]
+        matrix = found.matrix[:, found.ontology.terms_of(aspect)]
+        counts.extend(row_counts(by_name(matrix, found.proteins, targets)))
+    if unscored := counts.count(0):
+        notify(
+            f"{label}: {unscored:,} of {len(counts):,} targets have no score "
+            f"({ASPECT_NAMES[aspect]}); were the folds exported with these inputs and this --seed?"
+        )

@@ -36,8 +36,7 @@ def benchmark_page(
     comparison: Comparison, diagnostics: Mapping[str, Diagnostics]
 ) -> tuple[str, list[Drawing]]:
     """The HTML, and the figures in it."""
-    rankings = comparison.rankings
-    main = {a: next(r for (of, _), r in rankings.items() if of == a) for a in diagnostics}
+    rankings, main = comparison.rankings, comparison.main_rankings
     leaders = [outcome.method for ranking in main.values() for outcome in ranking[:CURVES]]
     leaders, sections = list(dict.fromkeys(leaders)), []
     for aspect, ranking in main.items():

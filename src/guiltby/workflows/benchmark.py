@@ -14,6 +14,7 @@ from guiltby.core.errors import GuiltbyError
 from guiltby.core.events import collecting_notices, notify
 from guiltby.core.study import Study
 from guiltby.formats.atomic import atomic_outputs, refuse_to_replace
+from guiltby.formats.spreadsheet import write_for_people
 from guiltby.formats.study_file import StudyFile
 from guiltby.protocols.circular import circular_codes
 from guiltby.protocols.compare import Contest
@@ -22,12 +23,13 @@ from guiltby.protocols.design import Design, File
 from guiltby.protocols.diagnostics import Diagnostics
 from guiltby.protocols.entrants import Entrant, Methods, checked_label, entrants
 from guiltby.protocols.outcome import Outcome
-from guiltby.protocols.outside import export_split, fingerprint, read_outside
+from guiltby.protocols.outside import count_unscored, export_split, fingerprint, read_outside
 from guiltby.protocols.split import NOT_CIRCULAR, Split
 from guiltby.workflows.aspects import chosen_aspects
 from guiltby.workflows.study import read_study
 
-RECORD, TABLE, PAGE = OUTPUTS = "benchmark.json", "benchmark.tsv", "report.html"
+OUTPUTS = "benchmark.json", "benchmark.tsv", "terms.tsv", "report.html"
+RECORD, TABLE, TERMS, PAGE = OUTPUTS
 
 
 def benchmark(
@@ -105,6 +107,7 @@ def _judge(contest: Contest, paths: Mapping[str, str], aspects: list[str]) -> It
     for label, path in paths.items():
         scores = read_outside(path, contest.splits)
         for aspect in aspects:
+            count_unscored(label, scores, contest.splits, aspect)
             yield from contest.judge(label, scores, aspect)
 
 
@@ -123,11 +126,11 @@ def _run(contest: Contest, field: Sequence[Entrant], aspects: list[str]) -> Iter
 def _write(comparison: Comparison, split: Split, folder: Path, figures: bool) -> None:
     from guiltby.report.benchmark import benchmark_page
 
-    aspects = dict.fromkeys(aspect for aspect, _ in comparison.rankings)
-    diagnostics = {aspect: Diagnostics.of(split.study.focus(aspect)) for aspect in aspects}
+    diagnostics = {a: Diagnostics.of(split.study.focus(a)) for a in comparison.main_rankings}
     page, drawings = benchmark_page(comparison, diagnostics)
     (folder / PAGE).write_text(page, encoding="utf-8")
     for drawing in drawings if figures else ():
         (folder / f"{drawing.name}.svg").write_text(drawing.svg, encoding="utf-8")
-    comparison.to_frame().write_csv(folder / TABLE, separator="\t")
+    write_for_people(comparison.to_frame(), folder / TABLE)
+    write_for_people(comparison.per_term(split.study.ontology), folder / TERMS)
     (folder / RECORD).write_text(json.dumps(comparison.to_dict(), indent=2), encoding="utf-8")

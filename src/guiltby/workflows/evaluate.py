@@ -1,13 +1,14 @@
 """Measure any predictor's scores against a truth."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from os import PathLike, fspath
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from guiltby.core.annotations import Annotations
-from guiltby.core.arrays import Floats, Names, as_names, row_counts
+from guiltby.core.arrays import Floats, Names, Sparse, as_names, row_counts
 from guiltby.core.errors import GuiltbyError
 from guiltby.core.events import collecting_notices, notify
 from guiltby.core.ontology import ASPECT_NAMES, Ontology
@@ -22,6 +23,7 @@ from guiltby.formats.ontology import read_ontology
 from guiltby.formats.scores import read_information, read_scored_terms, read_scores
 from guiltby.measures.evaluation import Evaluation
 from guiltby.measures.information import information_accretion
+from guiltby.measures.paper_figures import PaperFigures
 from guiltby.measures.summary import Summary, summarize
 from guiltby.measures.truth import Truth, by_name
 
@@ -41,6 +43,7 @@ def evaluate(
     propagation: str = "max",
     step: float = 0.01,
     bootstrap: int | None = None,
+    papers: bool = False,
     roots: bool = False,
     flat: bool = False,
     evidence: str | None = None,
@@ -51,7 +54,8 @@ def evaluate(
 
     Weighted Fmax and Smin need information accretion, from `train` or from an `ia` file. The
     `known` terms count neither for nor against. `bootstrap` is a number of rounds: none by
-    default for one predictor, and 1,000 to compare several. `roots` counts GO's three roots.
+    default for one predictor, and 1,000 to compare several. `papers` adds the measures of the
+    methods' own papers, and `roots` counts GO's three roots.
     """
     predictors = _named(scores)
     codes = chosen_codes(tuple(evidence.replace(",", " ").split()) if evidence else ())
@@ -72,19 +76,23 @@ def evaluate(
         elif "train" in held:
             information = information_accretion(ontology, held["train"].matrix)
         rounds = 1000 * (len(predictors) > 1) if bootstrap is None else bootstrap
-        options = {"information": information, "sizes": sizes, "step": step, "seed": seed}
-        summaries = {}
+        measure = partial(summarize, information=information, sizes=sizes, step=step, seed=seed)
+        summaries: dict[str, dict[str, Summary]] = {name: {} for name in predictors}
+        extras = {}
         for name, given in predictors.items():
             found = _scores(name, given, ontology, held["truth"].proteins)
-            summaries[name] = {
-                aspect: _measure(
-                    name, found, aspect, each, propagation, bootstrap=rounds, **options
-                )
-                for aspect, each in truths.items()
-            }
+            for aspect, each in truths.items():
+                matrix = _aligned(name, found, aspect, each, propagation)
+                summary = summaries[name][aspect] = measure(matrix, each, bootstrap=rounds)
+                if papers:
+                    from guiltby.methods.linkage.levels import term_levels
+
+                    extras[name, aspect] = PaperFigures.of(
+                        matrix, summary, levels=term_levels(ontology), frequency=sizes, seed=seed
+                    )
             if not any(summary.coverage for summary in summaries[name].values()):
                 raise GuiltbyError("scores no protein in an aspect where it has a truth", path=name)
-    return Evaluation(summaries, notices)
+    return Evaluation(summaries, notices, extras)
 
 
 def _named(
@@ -185,13 +193,11 @@ def _scores(name: str, given: Predictions, ontology: Ontology, proteins: Names) 
     return given
 
 
-def _measure(
-    name: str, scores: Scores, aspect: str, truth: Truth, propagation: str, **options: Any
-) -> Summary:
+def _aligned(name: str, scores: Scores, aspect: str, truth: Truth, propagation: str) -> Sparse:
     matrix = truth.align(scores, propagation=propagation)
     if unscored := np.count_nonzero(row_counts(matrix) == 0):
         notify(
             f"{name}: {unscored:,} of the {len(truth):,} proteins with a truth have no score "
             f"({ASPECT_NAMES[aspect]}), which lowers recall"
         )
-    return summarize(matrix, truth, **options)
+    return matrix
