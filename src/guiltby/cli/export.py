@@ -1,14 +1,12 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from guiltby.cli.console import showing_progress
-from guiltby.cli.options import option
+from guiltby.cli.options import RunFolder, option
 
 
 def command(
-    run: Annotated[Path, typer.Argument(help="The folder of a finished run.", metavar="DIR")],
+    run: RunFolder,
     format: Annotated[
         str,
         option("gaf, gmt, topgo, clusterprofiler, goatools, cafa, parquet, excel or cytoscape."),

@@ -23,6 +23,7 @@ def option(help: str, *names: str, metavar: str | None = None, **limits: Any) ->
 
 
 Out = Annotated[Path, option("The folder for the results.", metavar="DIR")]
+RunFolder = Annotated[Path, typer.Argument(help="The folder of a finished run.", metavar="DIR")]
 Force = Annotated[bool, option("Replace earlier results in that folder.", "--force")]
 Seed = Annotated[int, option("The same inputs and seed give the same results.", min=0)]
 AsJson = Annotated[bool, option("Print JSON.", "--json")]
@@ -61,6 +62,7 @@ def _inputs(
     evidence: Annotated[
         str | None, option("Codes to train on: curated, experimental, all, or IDA,IMP,...")
     ] = None,
+    terms: Annotated[str | None, _files("The only terms to predict, one a line.")] = None,
     flat: Annotated[bool, option("Take terms as labels without a hierarchy.", "--flat")] = False,
     taxon: Annotated[int | None, option("The organism's NCBI taxon id.")] = None,
     search: Annotated[str | None, option("auto, diamond, builtin or psiblast.")] = None,

@@ -1,37 +1,39 @@
 """The pairs to export, and the views of them that formats need."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
-from guiltby.core.arrays import Indices, Mask, Sparse, binary, row_of_each_entry
-from guiltby.core.evidence import Network
+from guiltby.core.arrays import Indices, Mask, Sparse, binary, kept, row_of_each_entry
+from guiltby.core.run import Run
 from guiltby.core.study import Study
 
 
 @dataclass(frozen=True, eq=False)
 class Calls:
-    study: Study
+    run: Run
     matrix: Sparse
-    """The study's proteins by all terms: probabilities, and 1 for known pairs if they are wanted."""
+    """All proteins by all terms: probabilities, and 1 for known pairs if they are wanted."""
     implied: Sparse
     """The same with the ancestors of every call, new or not, but no root."""
     proteins: Indices
-    """Those that the user asked for, if any."""
-    networks: tuple[Network, ...] = ()
-    reasons: pl.DataFrame | None = None
-    """`protein`, `term`, and what the run's own table says about the pair."""
+    """Those that the user asked for, or else the run's targets."""
+    taxon: int | None = None
+
+    @property
+    def study(self) -> Study:
+        return self.run.study
 
     def only(self, terms: Mask) -> Self:
         """Map to a slim: each call counts for the given terms at or above it."""
-        kept = Sparse(self.implied.multiply(terms))
-        kept.eliminate_zeros()
-        return replace(self, matrix=kept, implied=kept)
+        mapped = kept(self.implied, terms[self.implied.indices])
+        return replace(self, matrix=mapped, implied=mapped)
 
-    @property
+    @cached_property
     def specific(self) -> Sparse:
         """The calls that no other call of the protein implies."""
         ontology, called = self.study.ontology, binary(self.matrix)
@@ -54,4 +56,4 @@ class Calls:
         }
         return pl.DataFrame(
             [pl.Series(name, all_.tolist(), pl.String)[at] for name, (all_, at) in text.items()]
-        ).with_columns(probability=matrix.data.astype(float).round(6), row=row, column=column)
+        ).with_columns(probability=matrix.data.astype(float).round(4), row=row, column=column)

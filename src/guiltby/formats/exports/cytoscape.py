@@ -8,26 +8,25 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from guiltby.core.arrays import Indices, Sparse, binary
+from guiltby.core.arrays import Indices, Sparse, binary, top_of_rows
 from guiltby.core.errors import GuiltbyError
-from guiltby.core.evidence import Network
+from guiltby.core.trails import Trail
 from guiltby.formats.exports.calls import Calls
+from guiltby.formats.scores import write_rows
 
 PARTNERS = 25
 """A protein's strongest links in each source."""
 
 
 def write_neighbourhood(calls: Calls, path: Path) -> None:
-    """The proteins asked for, their strongest partners, and all the links among these."""
-    nodes = set(calls.proteins.tolist())
-    for network in calls.networks:
-        for protein in calls.proteins:
-            links = network.weights[[protein]].sorted_indices()
-            nodes.update(links.indices[np.argsort(-links.data, kind="stable")[:PARTNERS]].tolist())
-    if len(nodes) == len(calls.proteins) == 1:
-        raise GuiltbyError(f"{calls.study.proteins[calls.proteins[0]]} has no link in this run")
-    members = np.array(sorted(nodes))
-    edges = [edge for network in calls.networks for edge in _edges(calls, network, members)]
+    """The proteins asked for, their strongest annotated partners, and the links among these."""
+    trails = [trail for trail in calls.run.trails if trail.groups is None]
+    partners = [top_of_rows(trail.ties[calls.proteins], PARTNERS).indices for trail in trails]
+    members = np.unique(np.concatenate([calls.proteins, *partners]))
+    edges = [edge for trail in trails for edge in _edges(calls, trail, members)]
+    if not edges:
+        names = ", ".join(calls.study.display_names[calls.proteins])
+        raise GuiltbyError(f"the run holds no link of {names} to an annotated protein")
     document = {
         "data": {"name": ", ".join(calls.study.display_names[calls.proteins])},
         "elements": {
@@ -35,7 +34,7 @@ def write_neighbourhood(calls: Calls, path: Path) -> None:
             "edges": [{"data": {"id": f"link {i}", **edge}} for i, edge in enumerate(edges)],
         },
     }
-    path.write_text(json.dumps(document, indent=1))
+    write_rows(path, [], opening=json.dumps(document, indent=1))
 
 
 def _nodes(calls: Calls, members: Indices) -> Iterator[dict[str, Any]]:
@@ -58,9 +57,9 @@ def _nodes(calls: Calls, members: Indices) -> Iterator[dict[str, Any]]:
         yield dict(zip(columns, values, strict=True))
 
 
-def _edges(calls: Calls, network: Network, members: Indices) -> Iterator[dict[str, Any]]:
-    ids = calls.study.proteins[members]
-    links = sparse.triu(network.weights[members][:, members], k=1)
+def _edges(calls: Calls, trail: Trail, members: Indices) -> Iterator[dict[str, Any]]:
+    ids, ties = calls.study.proteins[members], trail.ties[members][:, members]
+    links = sparse.triu(ties.maximum(ties.T), k=1)
     for first, second, weight in zip(links.row, links.col, links.data.tolist(), strict=True):
         ends = {"source": ids[first], "target": ids[second]}
-        yield ends | {"interaction": network.name, "weight": round(weight, 4)}
+        yield ends | {"interaction": trail.source, "weight": round(weight, 4)}

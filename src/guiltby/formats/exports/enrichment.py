@@ -4,6 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
+from guiltby.core.errors import GuiltbyError
 from guiltby.formats.exports.calls import Calls
 from guiltby.formats.scores import write_rows
 
@@ -32,5 +33,7 @@ def write_goatools(calls: Calls, path: Path) -> None:
 
 
 def _terms_by_protein(calls: Calls, separator: str) -> pl.DataFrame:
-    by_protein = calls.rows(calls.specific).group_by("protein", maintain_order=True)
-    return by_protein.agg(pl.col("term").str.join(separator))
+    rows = calls.rows(calls.specific)
+    if len(torn := rows["term"].filter(rows["term"].str.contains(separator[0], literal=True))):
+        raise GuiltbyError(f"this format would split the term {torn[0]!r} in two; try gmt")
+    return rows.group_by("protein", maintain_order=True).agg(pl.col("term").str.join(separator))

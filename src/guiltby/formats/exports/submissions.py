@@ -55,10 +55,12 @@ def write_gaf(calls: Calls, path: Path) -> None:
 
 
 def _taxa(calls: Calls, rows: pl.DataFrame) -> np.ndarray:
-    """A protein without a taxon of its own gets the study's, if there is only one."""
+    """A protein without a taxon of its own gets the other targets', if there is only one."""
     taxa = calls.study.evidence.taxa
-    taxa = np.zeros(len(calls.study), dtype=int) if taxa is None else taxa
-    given, own = np.unique(taxa[taxa > 0]), taxa[rows["row"].to_numpy()]
+    if calls.taxon or taxa is None:
+        taxa = np.full(len(calls.study), calls.taxon or 0)
+    among_targets, own = taxa[calls.run.targets], taxa[rows["row"].to_numpy()]
+    given = np.unique(among_targets[among_targets > 0])
     if len(given) != 1 and not own.all():
         notify("some proteins have no taxon, and are written as unidentified; --taxon gives one")
     return np.where(own > 0, own, given[0] if len(given) == 1 else _UNIDENTIFIED_ORGANISM)

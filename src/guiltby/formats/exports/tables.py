@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from guiltby.core.arrays import Mask, Sparse
+from guiltby.core.arrays import Mask, Sparse, values_at
 from guiltby.core.errors import GuiltbyError
 from guiltby.formats.exports.calls import Calls
 
@@ -21,17 +21,18 @@ def write_parquet(calls: Calls, path: Path) -> None:
 
 
 def write_excel(calls: Calls, path: Path) -> None:
-    """The most specific calls, with the run's reasons where it gave them."""
+    """The most specific calls, the most informative first, with the run's reasons where it gave them."""
     from xlsxwriter import Workbook
 
     rows = calls.rows(calls.specific)
     if len(rows) > _SHEET_ROWS:
         raise GuiltbyError(f"{len(rows):,} rows do not fit a sheet; raise --min-probability")
-    if (known := _among(calls.study.curated, rows)).any():
-        rows = rows.with_columns(known=known)
-    if calls.reasons is not None:
-        rows = rows.join(calls.reasons, on=["protein", "term"], how="left")
-    rows = rows.sort("row", -pl.col("probability"), "term").drop("row", "column")
+    known = _among(calls.study.curated, rows)
+    prior = calls.run.prior[rows["column"].to_numpy()].astype(float).round(4)
+    reasons = calls.run.to_frame().select("protein", "term", "knowledge", "evidence")
+    rows = rows.with_columns(prior=prior, known=known).join(reasons, ["protein", "term"], "left")
+    loss = (pl.col("prior") - pl.col("probability")).round(4)
+    rows = rows.sort(loss, "row", "column").drop("row", "column")
     with Workbook(path, {"constant_memory": True}) as workbook:
         sheet = workbook.add_worksheet("predictions")
         # Left to itself, the library would take "=..." and "{=...}" for formulas.
@@ -51,4 +52,4 @@ def write_excel(calls: Calls, path: Path) -> None:
 
 
 def _among(matrix: Sparse, rows: pl.DataFrame) -> Mask:
-    return matrix[rows["row"].to_numpy(), rows["column"].to_numpy()] > 0
+    return values_at(matrix, rows["row"].to_numpy(), rows["column"].to_numpy()) > 0
