@@ -60,7 +60,7 @@ def call_rates(scores: Matrix, truth: Sparse, *, cutoffs: Sequence[float] = TENT
         np.array(cutoffs),
         sensitivity=quotient(correct, truth.nnz),
         specificity=quotient(correct, called),
-        accuracy=quotient(helped, np.count_nonzero(row_counts(scores > 0))),
+        accuracy=quotient(helped, int(np.count_nonzero(row_counts(scores > 0)))),
     )
 
 

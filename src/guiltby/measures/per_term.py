@@ -55,18 +55,15 @@ def rank_terms(scores: Matrix, truth: Sparse, *, known: Sparse | None = None) ->
     by_term = as_sparse(scores.T) if sparse.issparse(scores) else scores.T
     members, term, value = row_counts(true), row_of_each_entry(true), at_cells(by_term, true)
     if isinstance(by_term, np.ndarray):
-        column, unlisted = by_term.__getitem__, np.zeros_like(term)
+        data, starts = by_term.ravel(), (np.arange(len(by_term) + 1) * by_term.shape[1]).tolist()
+        unlisted = np.zeros_like(term)
     else:
         data, starts = by_term.data, by_term.indptr.tolist()
         unlisted = (proteins - row_counts(by_term))[term]
-
-        def column(t: int) -> Floats:
-            return data[starts[t] : starts[t + 1]]
-
     lower, up_to = np.empty_like(term), np.empty_like(term)
     bounds = true.indptr.tolist()
     for t in np.flatnonzero(members).tolist():
-        ordered, own = np.sort(column(t)), slice(bounds[t], bounds[t + 1])
+        ordered, own = np.sort(data[starts[t] : starts[t + 1]]), slice(bounds[t], bounds[t + 1])
         lower[own] = ordered.searchsorted(value[own])
         up_to[own] = ordered.searchsorted(value[own], "right")
     lower += unlisted * (value > 0)

@@ -32,12 +32,9 @@ class Contest:
 
     def run(self, name: str, method: Method, aspect: str) -> list[Outcome]:
         """Fit a method to each split, and measure it on each group of targets."""
-        splits, example, whole = self._testing(aspect), self.example(aspect), None
+        splits, example = self._testing(aspect), self.example(aspect)
         with metered() as cost:
-            if splits[0].whole is not None:
-                whole = method.fit(splits[0].whole.focus(aspect))
-                if not isinstance(whole, HoldsOut):
-                    raise GuiltbyError("it has no cheap leave-one-out scores; use --folds")
+            whole = _whole_model(method, splits[0], aspect)
             score = partial(
                 method_blocks, method, aspect, raw=self.raw, seed=self.seed, whole=whole
             )
@@ -78,6 +75,14 @@ class Contest:
                 groups.setdefault(targets.group, []).append(Fold(split.repeat, targets, answer))
         example = self.example(aspect)
         return [outcome_of(name, folds, example, self._yardstick) for folds in groups.values()]
+
+
+def _whole_model(method: Method, split: Split, aspect: str) -> HoldsOut | None:
+    if split.whole is None:
+        return None
+    if not isinstance(model := method.fit(split.whole.focus(aspect)), HoldsOut):
+        raise GuiltbyError("it has no cheap leave-one-out scores; use --folds")
+    return model
 
 
 def _answer(

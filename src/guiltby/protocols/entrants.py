@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from guiltby.core.errors import GuiltbyError, unknown_choice
@@ -35,8 +35,7 @@ class Entrant:
     """It came with a set, so the others go on if it refuses the study."""
 
     def describe(self) -> dict[str, Any]:
-        own = fields(self.method) if self.name and is_dataclass(self.method) else ()
-        parameters = {field.name: getattr(self.method, field.name) for field in own}
+        parameters = dict(vars(self.method)) if self.name else {}
         return {"method": self.name or type(self.method).__name__, "parameters": parameters}
 
     def derive_evidence(self, evidence: Evidence) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -79,7 +80,7 @@ def outcome_of(method: str, folds: Sequence[Fold], example: int, yardstick: Yard
     A term is rarer in training just where it is commoner in the test fold, so pooling would
     rank its members below the others for no fault of the method's.
     """
-    per_term = {
+    per_term: dict[str, Any] = {
         name: _defined_mean(np.array([getattr(fold.answers, name) for fold in folds]))
         for name in PER_TERM
     }

@@ -55,7 +55,7 @@ def read_outside(pattern: str, splits: Sequence[Split]) -> dict[str, Scores]:
     served: dict[str, list[Split]] = {}
     for split in splits:
         served.setdefault(pattern.replace(PLACEHOLDER, split.name), []).append(split)
-    found = {}
+    found: dict[str, Scores] = {}
     for path, group in served.items():
         study, file = group[0].study, InputFile.of(path, "scores")
         targets = study.proteins[np.concatenate([split.proteins() for split in group])]
@@ -71,7 +71,7 @@ def count_unscored(
     label: str, scores: Mapping[str, Scores], splits: Sequence[Split], aspect: str
 ) -> None:
     """Say how many targets have no score in the aspect, if any has none."""
-    counts = []
+    counts: list[int] = []
     for split in splits:
         found, targets = scores[split.name], split.study.proteins[split.proteins(aspect)]
         matrix = found.matrix[:, found.ontology.terms_of(aspect)]

@@ -51,7 +51,7 @@ def benchmark_page(
                 {group: comparison.rows(of, group) for of, group in rankings if of == aspect},
                 _drawings(aspect, ranking, comparison.measure, diagnostics[aspect], colours),
                 diagnostics[aspect],
-                (np.count_nonzero(gaps > 0), np.count_nonzero(gaps < 0)),
+                (int(np.sum(gaps > 0)), int(np.sum(gaps < 0))),
             )
         )
     page = render("benchmark.html", comparison=comparison, sections=sections, labels=LABELS)

@@ -55,8 +55,8 @@ def per_term(name: str, first: Outcome, second: Outcome) -> Drawing:
     with drawing(name) as drawn:
         for (label, chosen), colour in zip(groups.items(), (COLOURS[4], COLOURS[0]), strict=True):
             points = second.average_precision[chosen], first.average_precision[chosen]
-            style = {"markersize": 5 if few else 2.6, "alpha": 0.9 if few else 0.5, "mew": 0}
-            drawn.axes.plot(*points, "o", color=colour, label=label, **style)
+            size, alpha = (5, 0.9) if few else (2.6, 0.5)
+            drawn.axes.plot(*points, "o", color=colour, label=label, ms=size, alpha=alpha, mew=0)
         diagonal(drawn.axes)
         drawn.axes.set_xlabel(f"Average precision of {shortened(second.method, 20)}")
         drawn.axes.set_ylabel(f"Average precision of {shortened(first.method, 20)}")
@@ -67,7 +67,7 @@ def per_term(name: str, first: Outcome, second: Outcome) -> Drawing:
 def label_correlation(name: str, diagnostics: Diagnostics) -> Drawing:
     size = len(diagnostics.names)
     with drawing(name) as drawn:
-        cosines = np.ma.masked_where(np.eye(size), diagnostics.correlation)
+        cosines = np.ma.masked_where(np.eye(size, dtype=bool), diagnostics.correlation)
         edges = np.arange(size + 1) - 0.5
         mesh = drawn.axes.pcolormesh(edges, edges, cosines, cmap="Blues", vmin=0)
         labels = [f"{shortened(text, 26)} {i:2}" for i, text in enumerate(diagnostics.names, 1)]

@@ -13,6 +13,7 @@ import numpy as np
 from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from numpy.typing import ArrayLike
 
 INK, MUTED, RULE = "#1c2430", "#5d6875", "#dde2e8"
@@ -33,7 +34,7 @@ _STYLE: Any = {
     "axes.spines.right": False,
     "axes.axisbelow": True,
     "axes.grid": True,
-    "axes.prop_cycle": matplotlib.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS),
     "grid.color": RULE,
     "grid.linewidth": 0.6,
     "xtick.color": MUTED,
@@ -42,6 +43,9 @@ _STYLE: Any = {
     "lines.markersize": 4,
     "legend.frameon": False,
     "legend.fontsize": 8,
+    "legend.borderaxespad": 0.2,
+    "legend.columnspacing": 1.2,
+    "legend.handlelength": 1.4,
 }
 
 
@@ -76,14 +80,9 @@ def colour_of(names: Sequence[str]) -> dict[str, str]:
     return {name: COLOURS[i % len(COLOURS)] for i, name in enumerate(names)}
 
 
-def legend(axes: Axes, **options: Any) -> None:
+def legend(axes: Axes, ncols: int = 3, **options: Any) -> None:
     """Of the lines that have a label, above the plot, where it hides nothing."""
-    axes.legend(
-        **{"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 3} | options,
-        borderaxespad=0.2,
-        columnspacing=1.2,
-        handlelength=1.4,
-    )
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=ncols, **options)
 
 
 def precision_recall(
@@ -99,8 +98,7 @@ def precision_recall(
             precision, recall = points[:, recall > 0]
             f = precision * recall / (precision + recall)
             best = [int(f.argmax())] if len(f) else []
-            style = {"color": colours[label], "label": label, "markevery": best}
-            drawn.axes.plot(recall, precision, "o-", markersize=5, **style)
+            drawn.axes.plot(recall, precision, "o-", c=colours[label], label=label, markevery=best)
         drawn.axes.set(xlabel="Recall", ylabel="Precision", xlim=(0, 1), ylim=(0, 1.02))
         legend(drawn.axes)
     return drawn

@@ -141,7 +141,7 @@ def _held(stated: _Stated, role: str, ontology: Ontology, codes: frozenset[str])
     chosen = annotations.with_codes(codes)
     if not chosen.any():
         raise file.error("has no usable row with the chosen evidence codes; see --evidence")
-    file.count("evidence code not chosen", np.count_nonzero(~chosen))
+    file.count("evidence code not chosen", int((~chosen).sum()))
     _say_what_was_dropped(file)
     return Scores(proteins, ontology, annotations.positives(codes))
 
