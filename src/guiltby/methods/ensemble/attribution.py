@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import expit
 
 from guiltby.core.arrays import Floats, Indices, reciprocal
-from guiltby.methods.ensemble.features import Block
+from guiltby.methods.ensemble.features import Block, as_table
 from guiltby.methods.ensemble.stacker import Stacker
 from guiltby.methods.protocol import Shares
 
@@ -43,7 +43,7 @@ def attribute(stacker: Stacker, block: Block, rows: Indices, terms: Indices) -> 
             changed.append(replace(column, values=column.values - lost))
         odds = stacker.base_odds(blend, block.components.labels.sizes[terms])
         changed = [replace(columns[0], values=blend), *changed]
-        odds[candidate] += stacker.corrections(changed, candidate)
+        odds += candidate * stacker.trees.log_odds(as_table(changed))
         return expit(odds)
 
     whole, baseline = probability(()), probability(sources)

@@ -117,12 +117,12 @@ class Block:
         return self.components.labels.terms[terms]
 
 
-def as_table(columns: list[Column], keep: np.ndarray) -> Floats:
-    """One row for each pair to `keep`."""
-    table = np.empty((len(columns), np.count_nonzero(keep)), dtype=np.float32)
+def as_table(columns: list[Column]) -> Floats:
+    """Features by pairs."""
+    table = np.empty((len(columns), *columns[0].values.shape), dtype=np.float32)
     for row, column in zip(table, columns, strict=True):
-        row[:] = np.broadcast_to(column.values, keep.shape)[keep]
-    return np.ascontiguousarray(table.T)
+        row[:] = column.values
+    return table.reshape(len(columns), -1)
 
 
 def _extremes(links: Sparse, scores: Floats, terms: Indices) -> Floats:

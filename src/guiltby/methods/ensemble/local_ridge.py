@@ -17,6 +17,7 @@ from guiltby.core.arrays import Floats, Indices, Sparse, blocks, positions, valu
 from guiltby.core.jobs import run_jobs
 from guiltby.evidence.kernels import Kernel
 from guiltby.methods.ensemble.neighbourhoods import NOBODY, NeighbourSearch, cosines
+from guiltby.methods.ensemble.tallies import dense_product
 
 PROTEINS_PER_SEARCH, PROTEINS_PER_SOLVE = 256, 16
 
@@ -97,7 +98,7 @@ class LocalRidge:
     def departures(self, proteins: Indices) -> Floats:
         """Proteins by terms: the score less the prior."""
         voters = self.voters(proteins)
-        votes = (voters @ self.labels.matrix).toarray()
+        votes = dense_product(voters, self.labels.matrix)
         votes -= voters.sum(axis=1)[:, None] * self.labels.prior
         return votes
 

@@ -1,38 +1,25 @@
 """The ensemble's second level: boosted trees correct the blend on each protein's candidates."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
 
-import lightgbm
 import numpy as np
 from scipy.optimize import nnls
 from scipy.special import expit
 
 from guiltby.core.arrays import Floats, Indices, Mask, blocks
-from guiltby.core.jobs import run_jobs, workers
+from guiltby.core.jobs import run_jobs
 from guiltby.methods.calibration import Logistic, sample_pairs
 from guiltby.methods.ensemble.background import Background
 from guiltby.methods.ensemble.components import Components
 from guiltby.methods.ensemble.features import FLOOR, SIZE, Block, Column, as_table
+from guiltby.methods.ensemble.forest import Forest
 from guiltby.methods.ensemble.tallies import gather
 
 BLOCK_CELLS = 1_000_000
 BLEND_CELLS = 4_000_000
-TREES = {
-    "objective": "binary",
-    "learning_rate": 0.1,
-    "num_leaves": 24,
-    "min_sum_hessian_in_leaf": 30,
-    "lambda_l2": 100,
-    "feature_fraction": 0.6,
-    "max_bin": 63,
-    "bin_construct_sample_cnt": 30_000,
-    "deterministic": True,
-    "force_col_wise": True,
-    "verbose": -1,
-}
 ALWAYS_KEPT = 0.15
 """Pairs that the blend finds less likely than this are thinned out for training."""
 
@@ -43,7 +30,7 @@ class Stacker:
     """Of the components in the blend."""
     base: Logistic
     """From the blend to log odds, which is all that terms outside the candidates get."""
-    trees: lightgbm.Booster | None
+    trees: Forest
     candidates: int
 
     @classmethod
@@ -59,18 +46,12 @@ class Stacker:
     ) -> Self:
         width = len(components.labels.terms)
         sample = np.sort(proteins[: max(300, BLEND_CELLS // width)])
-        stacker = cls(*_fit_blend(components, background, sample, seed), None, candidates)
+        stacker = cls(*_fit_blend(components, background, sample, seed), Forest.of([]), candidates)
         job = partial(stacker._examples, components, background, seed)
         pieces = list(run_jobs(job, blocks(proteins, width, BLOCK_CELLS), local=True))
-        table, truth, weights, start = map(
-            np.concatenate, zip(*(p[1:] for p in pieces), strict=True)
-        )
-        if not trees or truth.all() or not truth.any():
-            return stacker
-        settings = TREES | {"monotone_constraints": pieces[0][0], "seed": seed}
-        data = lightgbm.Dataset(table, truth, weight=weights, init_score=start)
-        booster = lightgbm.train(settings | {"num_threads": workers()}, data, trees)
-        return cls(stacker.weights, stacker.base, booster, candidates)
+        rising, *examples = zip(*pieces, strict=True)
+        forest = Forest.grow(*map(np.hstack, examples), rising=rising[0], trees=trees, seed=seed)
+        return replace(stacker, trees=forest)
 
     def probabilities(
         self, components: Components, background: Background, proteins: Indices
@@ -80,23 +61,16 @@ class Stacker:
         odds = self.base_odds(block.blend, components.labels.sizes)
         terms = block.candidates(self.candidates)
         corrected = np.take_along_axis(odds, terms, axis=1)
-        everything = np.ones(terms.shape, dtype=bool)
-        corrected += self.corrections(block.columns(terms), everything).reshape(terms.shape)
+        corrected += self.trees.log_odds(as_table(block.columns(terms))).reshape(terms.shape)
         np.put_along_axis(odds, terms, corrected, axis=1)
         return expit(odds)
 
     def base_odds(self, blend: Floats, sizes: Floats) -> Floats:
         return self.base.log_odds(*_views(blend, sizes))
 
-    def corrections(self, columns: list[Column], keep: Mask) -> Floats:
-        if self.trees is None or not keep.any():
-            return np.zeros(np.count_nonzero(keep))
-        table = as_table(columns, keep)
-        return np.asarray(self.trees.predict(table, raw_score=True, num_threads=workers()))
-
     def _examples(
         self, components: Components, background: Background, seed: int, proteins: Indices
-    ) -> tuple[list[int], Floats, Mask, Floats, Floats]:
+    ) -> tuple[list[bool], Floats, Mask, Floats, Floats]:
         labels, rng = components.labels, np.random.default_rng([seed, proteins[0]])
         block = Block.of(components, background, proteins, self.weights)
         terms = block.candidates(self.candidates)
@@ -113,8 +87,14 @@ class Stacker:
             Column(SIZE, column.values * blur) if column.name == SIZE else column
             for column in block.columns(terms)
         ]
-        rising = [int(column.rising) for column in columns]
-        return rising, as_table(columns, keep), truth[keep], 1 / chance[keep], start[keep]
+        rising = [column.rising for column in columns]
+        return (
+            rising,
+            as_table(columns).compress(keep.ravel(), axis=1),
+            truth[keep],
+            1 / chance[keep],
+            start[keep],
+        )
 
 
 def _views(blend: Floats, sizes: Floats) -> tuple[Floats, Floats]:
@@ -129,8 +109,7 @@ def _fit_blend(
     open_pairs = labels.sizes > truth
     if background.held is not None:
         open_pairs &= background.held[proteins].toarray() == 0
-    # For partial knowledge the prior is far too high, so it gets a weight like the rest.
-    parts = {**block.departures}
+    parts = block.departures
     design = np.array([(part * open_pairs).ravel() for part in parts.values()])
     gram = (design @ design.T).astype(np.float64) + np.eye(len(design))
     root = np.linalg.cholesky(gram)

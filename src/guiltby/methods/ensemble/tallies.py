@@ -7,7 +7,15 @@ import numpy as np
 from numba import njit
 
 from guiltby.core.annotations import Labels
-from guiltby.core.arrays import Floats, Indices, Sparse, reciprocal, row_counts, scale_columns
+from guiltby.core.arrays import (
+    Floats,
+    Indices,
+    Sparse,
+    reciprocal,
+    row_counts,
+    scale_columns,
+    scale_rows,
+)
 
 
 @dataclass(frozen=True)
@@ -61,20 +69,42 @@ class Tally:
     def everywhere(self, proteins: Indices) -> Floats:
         """The share of the votes for every term."""
         voters = self.voters[proteins]
-        total = voters @ self.counts
+        voters = scale_rows(voters, reciprocal(self.strength(proteins)))
+        total = dense_product(voters, self.counts)
         if self.inside is not None:
-            total = total - self.inside[proteins] * voters.sum(axis=1)[:, None]
-        return total.toarray() * reciprocal(self.strength(proteins))[:, None]
+            rows, terms = self.inside[proteins].nonzero()
+            total[rows, terms] -= voters.sum(axis=1)[rows]
+        return total
+
+
+def dense_product(voters: Sparse, counts: Sparse) -> Floats:
+    """`voters @ counts`, without the cost of a sparse result."""
+    total = np.zeros((voters.shape[0], counts.shape[1]), np.float32)
+    _accumulate(_arrays(voters), _arrays(counts), total)
+    return total
 
 
 def gather(matrix: Sparse, terms: Indices) -> Floats:
     """Row by row, a sparse matrix's values in the given columns."""
-    rows = np.repeat(np.arange(len(terms)), terms.shape[1])
-    return matrix[rows, terms.ravel()].reshape(terms.shape)
+    return np.take_along_axis(matrix.toarray(), terms, axis=1)
 
 
 def _arrays(matrix: Sparse) -> tuple[Indices, Indices, Floats]:
-    return matrix.indptr, matrix.indices, matrix.data
+    """Unsigned, which spares the loops a check for negative indices."""
+    starts, columns = (
+        each.astype(np.int32, copy=False) for each in (matrix.indptr, matrix.indices)
+    )
+    return starts.view(np.uint32), columns.view(np.uint32), matrix.data.astype("f", copy=False)
+
+
+@njit(nogil=True, cache=True)
+def _accumulate(voters: tuple, counts: tuple, total: Floats) -> None:
+    for row in range(len(total)):
+        sums = total[row]
+        for at in range(voters[0][row], voters[0][row + 1]):
+            voter, weight = voters[1][at], voters[2][at]
+            for entry in range(counts[0][voter], counts[0][voter + 1]):
+                sums[counts[1][entry]] += weight * counts[2][entry]
 
 
 @njit(nogil=True, cache=True)
