@@ -30,6 +30,8 @@ _HOMES = {
     "export": "workflows.export",
     "train": "workflows.train",
     "annotate": "workflows.annotate",
+    "annotate_each": "workflows.annotate",
+    "open_model": "workflows.model",
     "evaluate": "workflows.evaluate",
     "benchmark": "workflows.benchmark",
     "lin_similarity": "methods.label_knn.semantic",

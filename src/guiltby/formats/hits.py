@@ -24,8 +24,8 @@ _STANDARD = {"bits": 11, "identity": 2, "length": 3, "evalue": 10}
 _EXPECTED = "give the 12 standard columns (--outfmt 6), or a header that names bitscore"
 
 
-def read_hits(file: InputFile, source: Source, context: Context) -> Part:
-    """The part builds a frame of hits, which `best_hits` combines with those of other files."""
+def hit_rows(file: InputFile) -> pl.DataFrame:
+    """The names of query and subject, and the values of each hit."""
     table = Table(file)
     columns = {name: table.find(pattern) for name, pattern in _HEADINGS.items()}
     if columns["bits"] is None:
@@ -43,6 +43,12 @@ def read_hits(file: InputFile, source: Source, context: Context) -> Part:
     )
     if (rows["identity"].fill_nan(0) > 1).any():
         rows = rows.with_columns(identity / 100)
+    return rows
+
+
+def read_hits(file: InputFile, source: Source, context: Context) -> Part:
+    """The part builds a frame of hits, which `best_hits` combines with those of other files."""
+    rows = hit_rows(file)
     ids, ends = number(rows["query"], rows["subject"])
 
     def build(name: str, places: Indices, size: int) -> list[pl.DataFrame]:

@@ -44,12 +44,15 @@ class Ensemble:
     examples: int = parameter(5000, "annotated proteins that the trees learn from, at most", low=10)
     seed: int = 0
 
-    def fit(self, study: Study) -> "EnsembleModel":
+    def fit(self, study: Study, *, scored: Indices | None = None) -> "EnsembleModel":
+        """If only some proteins will be `scored`, naming them saves time."""
         rng = np.random.default_rng(self.seed)
         known = rng.permutation(np.flatnonzero(study.labels.known))
         aside, examples = np.split(known, [min(MOST_SET_ASIDE, len(known) // 5 + 1)])
         mixture = learn_mixture(kernels(study.evidence), study.labels, examples, rng)
-        components = Components.build(study, mixture, np.arange(len(study)), self.neighbours)
+        scored = np.arange(len(study)) if scored is None else scored
+        needed = np.unique(np.r_[scored, aside, examples[: self.examples]])
+        components = Components.build(study, mixture, needed, self.neighbours)
         return EnsembleModel(self, mixture, components, examples[: self.examples], np.sort(aside))
 
 
