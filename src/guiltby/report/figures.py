@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from io import StringIO
 from typing import Any
 
@@ -56,7 +56,7 @@ class Drawing:
     name: str
     """Unique within a page, and fit to be a file name."""
     axes: Axes
-    svg: Markup = Markup()
+    svg: Markup = field(default_factory=Markup)
 
 
 @contextmanager
