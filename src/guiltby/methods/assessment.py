@@ -7,13 +7,11 @@ import numpy as np
 from scipy import sparse
 
 from guiltby.core.annotations import Labels
-from guiltby.core.arrays import Floats, Sparse, row_counts, row_of_each_entry
+from guiltby.core.arrays import Floats, Sparse, binary, kept, reciprocal, row_counts
 from guiltby.measures.per_protein import Curve, protein_curve
 from guiltby.measures.pooled import reliability
 from guiltby.methods.calibration import Calibration, Lift
 from guiltby.methods.protocol import Trial
-
-PROTEINS_PER_STRATUM = 40
 
 
 @dataclass(frozen=True)
@@ -22,7 +20,6 @@ class Assessment:
     probabilities: Sparse
     """Of the trial's proteins, from 0.01 up."""
     truth: Sparse
-    prior: Floats
     curve: Curve
     naive_fmax: float
 
@@ -35,7 +32,7 @@ class Assessment:
         probabilities = _listed(calibration.probabilities(trial.scores, lift) * open_pairs)
         naive = protein_curve(_listed(labels.prior * open_pairs), truth).fmax
         curve = protein_curve(probabilities, truth)
-        return cls(calibration, probabilities, truth, labels.prior, curve, naive)
+        return cls(calibration, probabilities, truth, curve, naive)
 
     def describe(self, targets: Sparse | None = None) -> dict[str, Any]:
         """Held-out accuracy; with the `targets`' probabilities, also what to expect for them."""
@@ -49,27 +46,23 @@ class Assessment:
             "curve": _columns(self.curve, "thresholds", "precision", "recall"),
             "reliability": _columns(bins, "pairs", "predicted", "observed"),
         }
-        if targets is not None and targets.shape[0] and self.truth.shape[0]:
-            like_targets = self.curve.resampled(self._resemblance(targets))
-            described["expected"] = self._at_cutoff(like_targets)
+        if targets is not None and targets.nnz and self.truth.shape[0]:
+            described["expected"] = self._expected(targets)
         return described
 
     def _at_cutoff(self, curve: Curve) -> dict[str, float]:
-        precision, recall = curve.precision[self.curve.best], curve.recall[self.curve.best]
+        precision, recall = curve.precision[curve.best], curve.recall[curve.best]
         return {"fmax": curve.fmax, "precision": float(precision), "recall": float(recall)}
 
-    def _resemblance(self, targets: Sparse) -> Floats:
-        """Weights that give the trial's proteins the same mix of strong and weak evidence."""
-        mine, theirs = self._informativeness(self.probabilities), self._informativeness(targets)
-        strata = max(1, min(10, len(mine) // PROTEINS_PER_STRATUM))
-        edges = np.unique(np.quantile(mine, np.arange(1, strata) / strata, method="lower"))
-        mine, theirs = np.searchsorted(edges, mine), np.searchsorted(edges, theirs)
-        return np.bincount(theirs, minlength=strata)[mine] / np.bincount(mine)[mine]
-
-    def _informativeness(self, probabilities: Sparse) -> Floats:
-        """How far a protein's probabilities rise above the terms' frequencies."""
-        gain = np.maximum(probabilities.data - self.prior[probabilities.indices], 0)
-        return np.bincount(row_of_each_entry(probabilities), gain**2, probabilities.shape[0])
+    def _expected(self, targets: Sparse) -> dict[str, float]:
+        """The accuracy at the cut-off that the targets' own probabilities imply."""
+        called = kept(targets, targets.data >= np.float32(self.curve.cutoff))
+        correct, counts = called.sum(axis=1, dtype=np.float64), row_counts(called)
+        unlisted = (self.truth > binary(self.probabilities)).nnz / self.truth.shape[0]
+        precision = float((correct * reciprocal(counts)).sum() / max(np.count_nonzero(counts), 1))
+        recall = float(np.mean(correct * reciprocal(targets.sum(axis=1) + unlisted)))
+        f = 2 * precision * recall / (precision + recall or 1)
+        return {"fmax": f, "precision": precision, "recall": recall}
 
 
 def _listed(probabilities: Floats) -> Sparse:

@@ -13,7 +13,7 @@ from guiltby.core.scores import Scores
 from guiltby.core.study import Study
 from guiltby.methods.assessment import Assessment
 from guiltby.methods.calibration import Lift
-from guiltby.methods.protocol import Method, Model
+from guiltby.methods.protocol import Method, Model, Prepares
 from guiltby.methods.trials import run_trial
 
 BLOCK_CELLS = 4_000_000
@@ -76,6 +76,8 @@ class Predictor:
         self, proteins: Indices, min_score: float = 0.01, raw: bool = False
     ) -> Iterator[Scores]:
         """The same scores, a few proteins at a time."""
+        if isinstance(self.model, Prepares):
+            self.model.prepare(proteins)
         for kind in [] if raw else np.unique(self.study.labels.known[proteins]).tolist():
             self.assessment(partial=kind)
         pieces = blocks(proteins, len(self.study.labels.terms), BLOCK_CELLS)

@@ -96,6 +96,13 @@ class Explains(Protocol):
 
 
 @runtime_checkable
+class Prepares(Protocol):
+    """A model that puts off some learning until it knows whom it will score."""
+
+    def prepare(self, proteins: Indices) -> None: ...
+
+
+@runtime_checkable
 class Describes(Protocol):
     def describe(self) -> dict[str, Any]:
         """A few fitted facts for `run.json`, such as each source's weight."""

@@ -5,16 +5,16 @@ from typing import Literal, Self
 
 import numpy as np
 
-from guiltby.core.arrays import Indices, Mask, Sparse, binary, mask_of
+from guiltby.core.arrays import Indices, Sparse, binary, mask_of
 from guiltby.core.study import Study
 from guiltby.methods.ensemble.tallies import Tally
+from guiltby.methods.own_terms import OTHER, SAME, UNREVIEWED, own_statements
 from guiltby.methods.trials import without_newest
 
 View = Literal["bare", "informed", "partial"]
 """Nothing is known of a protein; something, but no curated term of this aspect; or such a term."""
 VIEWS: tuple[View, ...] = ("bare", "informed", "partial")
 
-SAME, OTHER, UNREVIEWED = "its known terms", "its other aspects", "its electronic annotations"
 INFERRED_FROM_ITSELF = ("IBA", "IBD")
 """Phylogenetic inferences, which return a protein's own experimental terms to it."""
 
@@ -62,21 +62,31 @@ class Background:
         )
         if view == "partial":
             return cls.of(study, view, without_newest(earlier, proteins, rng))
-        return cls.of(study, view, earlier)
+        return cls.of(study, view, _before_first_term(earlier, rng))
+
+
+def _before_first_term(study: Study, rng: np.random.Generator) -> Study:
+    """Without what was curated in other aspects since a protein's first term in this one.
+
+    One paper often gives both, so they agree better than any later finding will. Where
+    statements have no dates, half of the proteins keep theirs.
+    """
+    statements, own = study.annotations, own_statements(study, _aspect(study))
+    first = np.full(len(study), np.iinfo(np.int64).max)
+    np.minimum.at(first, statements.protein[own[SAME]], statements.date[own[SAME]])
+    since, lucky = first[statements.protein], rng.random(len(study)) < 0.5
+    later = np.where(
+        since * (statements.date > 0), statements.date >= since, ~lucky[statements.protein]
+    )
+    return replace(study, annotations=statements.where(~(own[OTHER] & later)))
+
+
+def _aspect(study: Study) -> str:
+    return study.aspect or study.aspects[0]
 
 
 def _own_terms(study: Study) -> dict[str, Sparse]:
     """Each protein's stated terms and their parents, by what kind of statement they are."""
-    statements, ontology = study.annotations, study.ontology
-    curated = statements.with_codes(study.codes)
-    here = ontology.aspects == ontology.aspects[study.labels.terms[0]]
-
-    def stated(keep: Mask) -> Sparse:
-        cells = statements.cells(keep & ~statements.negated)
-        return binary(cells + cells @ ontology.parents)
-
-    return {
-        SAME: stated(curated & here[statements.term]),
-        OTHER: stated(curated & ~here[statements.term]),
-        UNREVIEWED: stated(~curated),
-    }
+    own = own_statements(study, _aspect(study))
+    stated = {source: study.annotations.cells(keep) for source, keep in own.items()}
+    return {source: binary(each + each @ study.ontology.parents) for source, each in stated.items()}

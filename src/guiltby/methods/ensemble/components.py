@@ -10,11 +10,12 @@ from guiltby.core.annotations import Labels
 from guiltby.core.arrays import Floats, Indices, Sparse, reciprocal, scale_columns
 from guiltby.core.study import Study
 from guiltby.evidence.kernels import HOMOLOGY, Kernel, homologues, kernels, links
-from guiltby.methods.ensemble.background import UNREVIEWED, Background
+from guiltby.methods.ensemble.background import Background
 from guiltby.methods.ensemble.global_ridge import GlobalRidge
 from guiltby.methods.ensemble.local_ridge import LocalRidge, Mixture
 from guiltby.methods.ensemble.species import SpeciesPriors
 from guiltby.methods.ensemble.tallies import Tally
+from guiltby.methods.own_terms import UNREVIEWED
 
 LOCAL, GLOBAL, SUGGESTED = "local ridge", "global ridge", f"{UNREVIEWED}: outright"
 

@@ -8,10 +8,11 @@ import numpy as np
 from numba import njit
 
 from guiltby.core.arrays import Floats, Indices, Sparse, row_counts
-from guiltby.methods.ensemble.background import UNREVIEWED, Background
+from guiltby.methods.ensemble.background import Background
 from guiltby.methods.ensemble.components import SUGGESTED, Components
 from guiltby.methods.ensemble.species import SPECIES
 from guiltby.methods.ensemble.tallies import gather
+from guiltby.methods.own_terms import UNREVIEWED
 
 BLEND, SIZE = "blend", "term size"
 FLOOR = np.float32(0.01)

@@ -53,17 +53,14 @@ class Stacker:
         forest = Forest.grow(*map(np.hstack, examples), rising=rising[0], trees=trees, seed=seed)
         return replace(stacker, trees=forest)
 
-    def probabilities(
-        self, components: Components, background: Background, proteins: Indices
-    ) -> Floats:
+    def log_odds(self, block: Block) -> Floats:
         """Proteins by terms."""
-        block = Block.of(components, background, proteins, self.weights)
-        odds = self.base_odds(block.blend, components.labels.sizes)
+        odds = self.base_odds(block.blend, block.components.labels.sizes)
         terms = block.candidates(self.candidates)
         corrected = np.take_along_axis(odds, terms, axis=1)
         corrected += self.trees.log_odds(as_table(block.columns(terms))).reshape(terms.shape)
         np.put_along_axis(odds, terms, corrected, axis=1)
-        return expit(odds)
+        return odds
 
     def base_odds(self, blend: Floats, sizes: Floats) -> Floats:
         return self.base.log_odds(*_views(blend, sizes))
