@@ -39,6 +39,8 @@ class Inputs:
     ids: tuple[Path, ...] = ()
     evidence: tuple[str, ...] = ()
     """Evidence codes, or names of sets of them, to train on; curated ones by default."""
+    terms: Path | None = None
+    """A list of the only terms to predict."""
     flat: bool = False
     taxon: int | None = None
     search: str | None = None

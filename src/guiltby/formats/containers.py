@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Literal
 
 import polars as pl
 from xopen import xopen
@@ -93,12 +93,20 @@ def _sheet(holder: Path, asked: str) -> IO[bytes]:
     import fastexcel
 
     book = fastexcel.read_excel(holder.read_bytes())
-    sheets = {
-        name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-        for name in book.sheet_names
-    }
-    filled = [name for name, sheet in sheets.items() if sheet.height]
-    return _as_text(sheets[_choose(filled, asked, holder, "sheet")].to_polars(), header=False)
+
+    def load(name: str, kind: Literal["string", "float"]) -> pl.DataFrame:
+        return book.load_sheet(name, header_row=None, skip_rows=0, dtypes=kind).to_polars()
+
+    sheets = {name: load(name, "string") for name in book.sheet_names}
+    name = _choose([name for name in sheets if sheets[name].height], asked, holder, "sheet")
+    # As text, numbers come rounded to nine decimals, which makes zero of a small p-value.
+    columns = [
+        text.zip_with(
+            (text.cast(pl.Float64, strict=False) == number).fill_null(True), number.cast(pl.String)
+        )
+        for text, number in zip(sheets[name], load(name, "float"), strict=True)
+    ]
+    return _as_text(pl.DataFrame(columns), header=False)
 
 
 def _as_text(frame: pl.DataFrame, *, header: bool) -> IO[bytes]:

@@ -54,17 +54,20 @@ def read_fasta(source: Readable) -> Fasta:
     if not file.is_fasta:
         raise file.error("is not a FASTA file: it does not start with '>'")
     file.format = "FASTA"
-    records = pl.Series([file.text().lstrip()[1:]]).str.replace_all(r"\n[ \t]+>", "\n>")
-    parts = records.str.split("\n>").explode().str.splitn("\n", 2).struct.unnest()
+    text = pl.Series(["\n" + file.text()]).str.replace_all(r"\n[ \t]+>", "\n>")
+    records = text.str.split("\n>").explode()
+    start = records[0].count("\n") + 1
+    parts = records[1:].str.splitn("\n", 2).struct.unnest()
     header, body = pl.nth(0).str.strip_chars(), pl.nth(1).fill_null("")
-    residues = body.str.replace_all(r"(?m)^;.*|[\s\d-]+", "").str.strip_chars_end("*.")
+    residues = body.str.replace_all(r"(?m)^[;#].*|[\s\d-]+", "").str.strip_chars_end("*.")
     frame = parts.select(
         header=header,
         word=header.str.extract(r"^(\S+)"),
         sequence=residues.str.to_uppercase(),
-        line=(body.str.count_matches("\n") + 2).cum_sum().shift(fill_value=0) + 1,
+        line=(body.str.count_matches("\n") + 2).cum_sum().shift(fill_value=0) + start,
     )
     file.rows = len(frame)
+    file.unfinished_line = 0 if text.str.ends_with("\n").item() else frame["line"][-1]
     sequence, header = pl.col("sequence"), pl.col("header")
     frame = file.reject(frame, pl.col("word").is_null(), "no id in the header")
     frame = file.reject(frame, ~sequence.str.contains(r"^[A-Z*.]+$"), "no readable sequence")

@@ -81,7 +81,8 @@ class InputFile:
 
     @property
     def is_fasta(self) -> bool:
-        return self.first_line.startswith(">")
+        lines = (line.strip() for line in self.head)
+        return next((line for line in lines if line and line[0] not in "#;"), "").startswith(">")
 
     @property
     def is_obo(self) -> bool:
@@ -92,7 +93,8 @@ class InputFile:
 
     def note(self, text: str, *, aloud: bool = False) -> None:
         """Keep a remark for `inspect` and the run's record; say it at once if it needs action."""
-        self.notes.append(text)
+        if text not in self.notes:
+            self.notes.append(text)
         if aloud:
             notify(f"{self.path}: {text}")
 

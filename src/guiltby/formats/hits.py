@@ -37,7 +37,7 @@ def hit_rows(file: InputFile) -> pl.DataFrame:
     whole = pl.all_horizontal(pl.all().is_not_null()) & bits.is_finite() & (bits > 0)
     rows = file.reject(rows, ~whole, "no pair or no bit score")
     # Columns can be reordered without a trace, but a strong hit never has a large E-value.
-    absurd = (identity.fill_nan(0) > 100) | ((bits > 100) & (evalue.fill_nan(0) > 1))
+    absurd = (identity.fill_nan(0) > 100) | ((bits > 100) | (bits < 1)) & (evalue.fill_nan(0) > 1)
     rows = file.reject(
         rows, absurd | (pl.col("length").fill_nan(1) % 1 != 0), f"values out of place; {_EXPECTED}"
     )

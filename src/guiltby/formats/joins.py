@@ -55,6 +55,11 @@ def mismatches(joined: Sequence[Joined], proteins: Names) -> list[GuiltbyError]:
     if bridges and any(_share(each.places, reached) >= ALMOST_NOTHING for each in bridges):
         reached = among([*anchors, *bridges])
     errors = []
+    if len(of("annotations")) > 1 and (evidence := [e for e in joined if e not in anchors]):
+        known, other = among(evidence), evidence[0]
+        strays = [each for each in anchors if _share(each.places, known) < ALMOST_NOTHING]
+        if len(strays) < len(anchors):
+            errors += [no_match(e.file, e.ids, other.ids, str(other.file.path)) for e in strays]
     for each in (each for each in joined if each not in anchors):
         share = max(_share(each.places, reached), _share(each.places, among(anchors)))
         if share < ALMOST_NOTHING:

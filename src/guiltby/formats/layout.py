@@ -1,46 +1,15 @@
-"""How a table is laid out: its separator, and where its titles and header end."""
+"""How a table is laid out: its separator, and where its titles end."""
 
 import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
 
-BLANKS = " \t\xa0\u2007\u202f\u200b\ufeff"
+from guiltby.formats.cells import BLANKS
+from guiltby.formats.header import is_header, is_like
+
 COMMENTS = ("#", "!")
-MISSING = ("", "-", "na", "n/a", "nan", "null", "none", "#n/a", "?", ".")
-"""In lower case, and for numbers and labels only: NA and nan are also genes."""
 MOST_TITLES = 10
-
-_NUMBER = re.compile(r"[-+\u2212]?(\d[\d.,]*|[.,]\d+)(e[-+]?\d+)?|[-+]?inf", re.IGNORECASE)
-_HEADINGS = frozenset(
-    """
-    protein proteins prot gene genes geneid id ids ida idb identifier name names symbol orf yorf
-    locus tag node source target from to bait prey interactor partner query subject accession acc
-    entry entryid uniprot uniprotkb entrez ensembl refseq string systematic official alias aliases
-    synonyms transcript probe probeset ref term terms go goid label labels function class category
-    annotation funcat aspect evidence code domain domains pfam interpro family group orthogroup
-    complex compartment location localization localisation species taxon organism weight score
-    confidence value rank description qseqid sseqid member members feature
-    """.split()  # noqa: SIM905
-)
-
-
-def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
-
-
-def is_numeric(cells: Sequence[str]) -> bool:
-    """Whether a column holds numbers, apart from gaps and the odd slip."""
-    filled = [cell for cell in cells if cell.lower() not in MISSING]
-    return sum(map(is_number, filled)) > 0.7 * len(filled)
-
-
-def words(heading: str) -> list[str]:
-    """
-    >>> words("#Gene Names (ordered locus)"), words("proteinA")
-    (['gene', 'names', 'ordered', 'locus'], ['protein', 'a'])
-    """
-    return re.findall(r"[a-z]+|\d+", re.sub(r"(?<=[a-z]{4})(?=[A-Z])", " ", heading).lower())
 
 
 def find_separator(lines: Sequence[str]) -> str:
@@ -75,40 +44,6 @@ def split(line: str, separator: str) -> list[str]:
     return cells
 
 
-def is_header(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-    """Whether `row` names the columns, judged against the rows under it.
-
-    >>> is_header(["gene1", "gene2"], [["TP53", "MDM2"]])
-    True
-    >>> is_header(["gene1", "gene2"], [["gene3", "gene4"]])
-    False
-    """
-    below = [each for each in below if each != row]
-    columns = [[each[i] for each in below if i < len(each) and each[i]] for i in range(len(row))]
-    if not row[0] and len(columns[0]) == len(below) > 0 and all(row[1:]) and len(row) > 2:
-        return True
-    named = [cell for cell in row if cell.lower() not in MISSING and not is_number(cell)]
-    over_numbers = sum(
-        cell in named and is_numeric(column)
-        for cell, column in zip(row[:20], columns, strict=False)
-    )
-    stems = {cell.rstrip("0123456789").lower() for column in columns[:4] for cell in column}
-    alike = [cell for cell in row[:4] if cell.rstrip("0123456789").lower() in stems - {""}]
-    if row[0] in columns[0]:
-        return False
-    if any(_is_heading(cell) and cell not in alike for cell in row[:20]) or over_numbers > 1:
-        return True
-    if re.search(r"\d{3}", row[0]) or alike:
-        return False
-    with_digits = [len(c) > 2 and all(re.search(r"\d\d", cell) for cell in c) for c in columns[:2]]
-    return over_numbers > 0 or (all(with_digits) and not re.search(r"\d\d", " ".join(row[:2])))
-
-
-def _is_heading(cell: str) -> bool:
-    parts = [word for word in words(cell) if word not in ("a", "b", "1", "2", "s")]
-    return bool(parts) and _HEADINGS.issuperset(parts)
-
-
 def count_titles(rows: Sequence[Sequence[str]], separator: str) -> int:
     """How many of the first rows are titles or remarks above the table."""
     filled = [sum(map(bool, row)) for row in rows]
@@ -116,10 +51,16 @@ def count_titles(rows: Sequence[Sequence[str]], separator: str) -> int:
     regular = agreeing >= 0.5 * len(rows)
 
     def is_title(i: int) -> bool:
-        is_prose = " " in " ".join(rows[i])
-        if separator == " ":
-            return regular and filled[i] not in (usual, usual - 1) and is_prose
-        return is_prose and filled[i] == 1 and (usual > 1 or not is_header(rows[i], rows[i + 1 :]))
+        row = rows[i]
+        if separator != " ":
+            is_prose = filled[i] == 1 and " " in "".join(row)
+            return is_prose and (usual > 1 or not is_header(row, rows[i + 1 :]))
+        if not regular or filled[i] in (1, usual, usual - 1):
+            return False
+        # Files of embeddings open with their numbers of rows and columns.
+        gives_size = i == 0 and row[1:] == [str(usual - 1)]
+        is_prose = not re.search(r"\d", row[0]) and any(len(c) > 3 and c.isalpha() for c in row)
+        return gives_size or (is_prose and not is_like(row, rows[MOST_TITLES:] or rows[i + 1 :]))
 
     first = range(min(MOST_TITLES, len(rows) - 1))
     titles = next((i for i in first if not is_title(i)), len(first))

@@ -1,7 +1,7 @@
 """Ontologies: OBO files, the FunCat scheme, and the hierarchy that bare labels imply."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -16,7 +16,8 @@ FUNCAT = r"\d\d(?:\.\d{2,3})*"
 GO_ROOTS = ("GO:0008150", "GO:0003674", "GO:0005575", "GO:0003673")
 """Process, function, component, and the obsolete term that once stood above them."""
 _ASPECTS = {"biological_process": "P", "molecular_function": "F", "cellular_component": "C"}
-_TAGS = "id|name|namespace|is_a|relationship|alt_id|is_obsolete|replaced_by"
+_TAGS = "id|name|namespace|is_a|alt_id|is_obsolete|replaced_by"
+_WANTED = rf"(?m)^[ \t]*(?:\[|(?:{_TAGS}):|relationship:[ \t]*(?:part_of|BFO:0000050)\s).*"
 
 
 def read_ontology(source: Readable) -> Ontology:
@@ -57,28 +58,35 @@ def _read_funcat(file: InputFile) -> Ontology:
     return replace(funcat_tree(names, names), version=version[1] if version else "")
 
 
-def _statements(file: InputFile) -> pl.DataFrame:
-    """The tags of the [Term] stanzas: `id` of the term, `tag`, and `value`."""
-    line, tag, value = pl.col("line"), pl.col("tag"), pl.col("value")
-    wanted = rf"(?m)^[ \t]*(?:\[|(?:{_TAGS}):).*"
-    chunks = (pl.Series("line", [chunk.decode(errors="replace")]) for chunk in file.chunks())
-    lines = pl.concat(chunk.str.extract_all(wanted).explode() for chunk in chunks).to_frame()
-    lines = lines.drop_nulls().select(line.str.strip_chars())
-    opens = line.str.starts_with("[")
-    tags = lines.with_columns(stanza=opens.cum_sum(), kind=pl.when(opens).then(line).forward_fill())
-    tags = tags.filter(pl.col("kind") == "[Term]", ~opens).select(
-        "stanza", line.str.splitn(":", 2).struct.rename_fields(["tag", "value"]).struct.unnest()
-    )
-    tags = tags.with_columns(value.str.strip_chars())
-    tags = tags.filter((tag != "relationship") | value.str.contains(r"^(part_of|BFO:0000050)\s"))
+def _statements(file: InputFile) -> tuple[pl.DataFrame, bool]:
+    """The `id`, `tag` and `value` of each line about a term; and whether a [Typedef] follows."""
+    tags = pl.concat(_lines(file))
+    opens = pl.col("tag").cast(pl.String).str.starts_with("[")
+    tags = tags.with_columns(stanza=opens.cum_sum(), kind=pl.when(opens).then("tag").forward_fill())
+    is_closed = tags["kind"].last() == "[Typedef]"
+    tags = tags.filter(pl.col("kind") == "[Term]").drop_nulls().drop("kind")
+    ids = tags.filter(pl.col("tag") == "id").select("stanza", id="value")
+    ids = ids.unique("stanza", keep="first")
+    return tags.join(ids, on="stanza", maintain_order="left"), is_closed
+
+
+def _lines(file: InputFile) -> Iterator[pl.DataFrame]:
+    """Piece by piece, so that definitions and synonyms are never all in memory."""
+    tag, value, lines = pl.col("tag"), pl.col("value"), 0
     target = value.str.extract(r"^(?:(?:part_of|BFO:0000050)\s+)?([^\s!{]+)")
-    tags = tags.with_columns(value=pl.when(tag == "name").then(value).otherwise(target))
-    ids = tags.filter(tag == "id").select("stanza", id="value").drop_nulls()
-    return tags.drop_nulls().join(ids.unique("stanza", keep="first"), on="stanza")
+    for chunk in file.chunks():
+        lines += chunk.count(b"\n")
+        file.unfinished_line = 0 if chunk.endswith(b"\n") else lines + 1
+        found = pl.Series([chunk.decode(errors="replace")]).str.extract_all(_WANTED).explode()
+        parts = found.str.strip_chars().str.splitn(":", 2).struct.rename_fields(["tag", "value"])
+        tags = parts.struct.unnest().with_columns(value.str.strip_chars())
+        yield tags.select(
+            tag.cast(pl.Categorical), value=pl.when(tag == "name").then(value).otherwise(target)
+        )
 
 
 def _read_obo(file: InputFile) -> Ontology:
-    statements = _statements(file)
+    statements, is_closed = _statements(file)
 
     def tagged(*tags: str) -> pl.DataFrame:
         return statements.filter(pl.col("tag").is_in(tags)).select("id", "value")
@@ -106,7 +114,9 @@ def _read_obo(file: InputFile) -> Ontology:
     links = links.join(places, left_on="value", right_on="id", how="left", suffix="_above")
     if dangling := links["index_above"].null_count():
         file.note(f"{dangling:,} links lead to terms that are not in the file")
-        if dangling > 0.05 * len(links) and file.rows > 1000:
+        # A whole release ends with the definitions of its relations, and a cut one without.
+        is_cut = file.unfinished_line and not is_closed
+        if file.rows > 1000 and (is_cut or dangling > 0.05 * len(links)):
             raise file.error(f"{dangling:,} links lead to terms that it lacks; is it truncated?")
     links = links.filter(pl.col("aspect") == pl.col("aspect_above"))
     ids, names, aspects = (

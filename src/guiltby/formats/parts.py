@@ -1,5 +1,6 @@
 """What passes between a reader of evidence and the study that it joins."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -16,16 +17,27 @@ class Context:
     recognise: Recogniser = lambda names: 0
     species: frozenset[int] = frozenset()
 
-    def best_column(self, table: Table, columns: Sequence[int]) -> int:
-        """The column of names that the study knows best. Ids are surer than symbols."""
+    def best_column(self, table: Table, columns: Sequence[int], *, lists: bool = False) -> int:
+        """The column of names that the study knows best. Ids are surer than symbols.
+
+        With `lists`, a cell may hold several names.
+        """
         if len(columns) == 1:
             return columns[0]
-        merit = {
-            column: self.recognise(set(table.cells(column)))
-            * (1 + table.share(column, r"\d{3}") / 2)
-            for column in columns
-        }
-        return next(column for column in columns if merit[column] >= 0.9 * max(merit.values()))
+
+        def merit(column: int) -> float:
+            cells = table.cells(column)
+            names = re.findall(r"[^;,\s]+", " ".join(cells)) if lists else cells
+            return self.recognise(set(names)) * (1 + table.share(column, r"\d{3}") / 2)
+
+        merits = {column: merit(column) for column in columns}
+        return next(column for column in columns if merits[column] >= 0.9 * max(merits.values()))
+
+    def holds_proteins(self, table: Table, column: int) -> bool:
+        """Whether the study knows most of a column's names. Small numbers count other things."""
+        names = set(table.cells(column))
+        counts = table.share(column, r"^\d{1,3}$") > 0.5
+        return not counts and self.recognise(names) > max(2, 0.6 * len(names))
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,8 @@ import polars as pl
 
 from guiltby.formats.table import Table
 
+GO_ID = r"(?i)\bGO[:_]\d{7}\b"
+
 
 def is_eggnog(table: Table) -> bool:
     return table.find("query( name)?") == 0 and table.find("seed .*ortholog") is not None
@@ -16,6 +18,32 @@ def is_interproscan(table: Table) -> bool:
 def is_uniprot(table: Table) -> bool:
     known = "entry name|gene names.*|gene ontology.*|protein names|inter ?pro|pfam|cross ref.*"
     return table.find("entry") is not None and table.find(known) is not None
+
+
+def is_gaf(table: Table) -> bool:
+    declared = any("gaf-version" in line for line in table.preamble)
+    return declared or (table.share(4, GO_ID) > 0.5 and table.share(8, "^[PFCpfc]$") > 0.5)
+
+
+def is_string(table: Table) -> bool:
+    ends = table.headings[:2] in (["protein 1", "protein 2"], ["node 1", "node 2"])
+    return ends and table.find("combined score") is not None
+
+
+def is_blast(table: Table) -> bool:
+    counts = (table.share(i, r"^\d+$") == 1 for i in range(3, 10))
+    return 12 <= table.width < 20 and not table.is_numeric(1) and all(counts)
+
+
+def refuse_other_databases(table: Table) -> None:
+    """These have columns of ids and of numbers, so a reader of plain tables would take them."""
+    for fits, what in (
+        (is_gaf, "a GAF; give it as --annotations"),
+        (is_string, "STRING links; give it as --network"),
+        (is_blast, "a table of sequence hits; give it as --hits"),
+    ):
+        if fits(table):
+            raise table.file.error(f"is {what}")
 
 
 def is_gmt(table: Table) -> bool:

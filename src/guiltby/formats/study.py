@@ -19,7 +19,12 @@ from guiltby.formats import joins
 from guiltby.formats.annotations import read_statements
 from guiltby.formats.annotations.eco import chosen_codes
 from guiltby.formats.annotations.statements import Statements
-from guiltby.formats.annotations.terms import assemble, implied_ontology, usable_rows
+from guiltby.formats.annotations.terms import (
+    assemble,
+    implied_ontology,
+    read_term_list,
+    usable_rows,
+)
 from guiltby.formats.fasta import read_fasta
 from guiltby.formats.files import InputFile, Readable, each_of
 from guiltby.formats.groups import read_groups
@@ -96,11 +101,14 @@ def load_study(inputs: Inputs, *, problems: list[GuiltbyError] | None = None) ->
     for (role, name, _), joined in zip(sources, census.files[len(found) :], strict=True):
         built[role] += parts.pop(0).build(name, joined.places, size)
     places = [joined.by_id() for joined in census.files[: len(found)]]
-    unjoined = [file.report() for file in (*scheme, *(each.file for each in maps))]
+    lists = [InputFile(inputs.terms, "terms")] if inputs.terms else []
+    wanted = read_term_list(lists[0], ontology) if lists else None
+    unjoined = [file.report() for file in (*scheme, *lists, *(each.file for each in maps))]
     return Study(
         _evidence(inputs, census, built),
         assemble(census.proteins, ontology, list(zip(stated, places, strict=True))),
         codes,
+        wanted=wanted,
         symbols=census.symbols,
         aliases=census.aliases,
         files=(*joins.reports(census.files, size), *unjoined),

@@ -66,7 +66,7 @@ def _extend(inputs: Inputs, options: Mapping[str, Any], folder: Path) -> Inputs:
             changes[key] = (*getattr(inputs, key), *(_source(key, v, folder) for v in values))
         elif key in PATHS:
             changes[key] = (*getattr(inputs, key), *(_path(key, v, folder) for v in values))
-        elif key == "ontology":
+        elif key in ("ontology", "terms"):
             changes[key] = _path(key, value, folder)
         elif key == "evidence":
             changes[key] = _words(key, values)

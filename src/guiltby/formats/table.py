@@ -7,12 +7,12 @@ from typing import Any
 import polars as pl
 
 from guiltby.core.errors import unknown_choice
-from guiltby.formats import layout, limits
+from guiltby.formats import cells, layout, limits
 from guiltby.formats.files import InputFile, Readable
-from guiltby.formats.layout import BLANKS, COMMENTS, MISSING
+from guiltby.formats.header import is_header, only_numbers_the_columns, words
+from guiltby.formats.layout import COMMENTS
 
 SAMPLE_ROWS = 300
-_THOUSANDS = r"^-?[1-9]\d{0,2}(,\d{3})+$"
 
 
 class Table:
@@ -30,7 +30,7 @@ class Table:
                 f"is {'a FASTA file' if file.is_fasta else 'an ontology'}, not a table"
             )
         lines = list(enumerate(file.head, start=1))[skip:]
-        lines = [(n, line) for n, line in lines if line.strip(BLANKS + ',;"')]
+        lines = [(n, line) for n, line in lines if line.strip(cells.BLANKS + ',;"')]
         body = [(n, line) for n, line in lines if not line.lstrip('" ').startswith(COMMENTS)]
         body = body[:SAMPLE_ROWS]
         if not body:
@@ -41,13 +41,16 @@ class Table:
         rows = [self._split(line) or [""] for _, line in body]
         titles = layout.count_titles(rows, self.separator)
         rows, self._start = rows[titles:], body[titles][0]
+        if titles:
+            file.note(f"{titles} line(s) above the table were taken for a title")
+        self._separators = {line.count(self.separator) for _, line in body[titles:-1]}
         self.preamble = [line for n, line in lines if n < self._start]
         self.width = max(map(len, rows))
         if self.width > limits.COLUMNS:
             raise file.error(f"has over {limits.COLUMNS:,} columns, the limit")
 
         self.header: list[str] = []
-        if layout.is_header(rows[0], rows[1:50]) if header is None else header:
+        if is_header(rows[0], rows[1:]) if header is None else header:
             self.header, rows, self._start = rows[0], rows[1:], self._start + 1
         elif header is None and self.preamble and re.match('"?#[^#]', self.preamble[-1]):
             commented = self._split(self.preamble[-1].replace("#", "", 1))
@@ -64,7 +67,9 @@ class Table:
         if self._offset:
             self.header, self.sample = self.header[1:], [row[1:] for row in self.sample]
             self.width -= 1
-        self.headings = [" ".join(layout.words(cell)) for cell in self.header]
+        if only_numbers_the_columns(self.header, self.cells(0)):
+            self.header = []
+        self.headings = [" ".join(words(cell)) for cell in self.header]
 
     def _split(self, line: str) -> list[str]:
         try:
@@ -86,11 +91,20 @@ class Table:
 
     def share(self, column: int, pattern: str) -> float:
         """The share of those cells in which `pattern` is found."""
-        cells, search = self.cells(column), re.compile(pattern).search
-        return sum(search(cell) is not None for cell in cells) / max(len(cells), 1)
+        filled, search = self.cells(column), re.compile(pattern).search
+        return sum(search(cell) is not None for cell in filled) / max(len(filled), 1)
 
     def is_numeric(self, column: int) -> bool:
-        return layout.is_numeric(self.cells(column))
+        return cells.is_numeric(self.cells(column))
+
+    def widest(self) -> int:
+        """An upper bound on the columns of any row, for which the whole file is read."""
+        separator = None if self.separator == " " else self.separator.encode()
+        lines = (line for chunk in self.file.chunks() for line in chunk.split(b"\n"))
+        most = max(
+            (len(x.rstrip().split(separator)) for x in lines if x[:1] not in b"#!"), default=1
+        )
+        return min(most, limits.COLUMNS) - self._offset
 
     def find_all(self, pattern: str) -> list[int]:
         """The columns whose heading, as lower-case words, matches `pattern` in full."""
@@ -104,7 +118,7 @@ class Table:
         """The column that a user names, by its heading or its number from 1."""
         if column.isdecimal() and len(column) < 9 and 0 < int(column) <= self.width:
             return int(column) - 1
-        if (heading := " ".join(layout.words(column))) in self.headings:
+        if (heading := " ".join(words(column))) in self.headings:
             return self.headings.index(heading)
         choices = self.header[:30] or [str(i + 1) for i in range(min(self.width, 30))]
         raise self.file.error(str(unknown_choice("column", column, choices)))
@@ -129,7 +143,7 @@ class Table:
         if self.header and self.header[0]:
             skipped |= first == self.header[0]  # Files joined end to end repeat their header.
         for frame in self.parse(dict.fromkeys(used, pl.String), padded=True):
-            frame = frame.with_columns(_tidy(pl.exclude("line"))).filter(
+            frame = frame.with_columns(cells.tidy(pl.exclude("line"))).filter(
                 ~skipped.fill_null(False), pl.any_horizontal(pl.exclude("line").is_not_null())
             )
             self.file.rows += len(frame)
@@ -168,7 +182,18 @@ class Table:
                 raise self.file.error("has unbalanced quotes, or is not a table") from error
             yield frame.with_row_index("line", line)
             line += len(frame)
-            self.file.unfinished_line = 0 if chunk.endswith(b"\n") else line - 1
+            if unfinished := chunk.rpartition(b"\n")[2].decode(errors="replace"):
+                self._end_with(unfinished, line - 1)
+
+    def _end_with(self, unfinished: str, line: int) -> None:
+        """No line break ends the file. It was cut if the last row alone is short."""
+        self.file.unfinished_line = line
+        is_row = (
+            line > 10 and unfinished.strip() not in ("", "END") and unfinished[0] not in COMMENTS
+        )
+        usual = min(self._separators) if len(self._separators) == 1 else 0
+        if is_row and unfinished.count(self.separator) < usual:
+            raise self.file.error("ends in the middle of a row; is it truncated?", line)
 
     def ragged(self) -> pl.DataFrame:
         """Every row as `line` and a list of `cells`, for formats whose rows differ in length."""
@@ -189,23 +214,13 @@ class Table:
         frame = frame.with_columns(plain.drop(odd).fill_null(float("nan")).get_columns())
         if not odd:
             return frame
-        cells = pl.concat([text[name].filter(text[name].str.contains(",")) for name in odd])
-        if self.separator != ";" and len(cells) and cells.str.contains(_THOUSANDS).all():
+        commas = pl.concat([text[name].filter(text[name].str.contains(",")) for name in odd])
+        if self.separator != ";" and len(commas) and commas.str.contains(cells.THOUSANDS).all():
             raise self.file.error(
-                f"the comma in {cells[0]!r} may mark decimals or thousands; "
+                f"the comma in {commas[0]!r} may mark decimals or thousands; "
                 "save the numbers without thousands separators"
             )
-        return frame.with_columns(_repaired(pl.col(name)).alias(name) for name in odd)
-
-
-def _tidy(cell: pl.Expr) -> pl.Expr:
-    return cell.str.strip_chars(BLANKS + '"').replace("", None)
-
-
-def _repaired(cell: pl.Expr) -> pl.Expr:
-    number = cell.str.replace_many({",": ".", "\u2212": "-"}).cast(pl.Float64, strict=False)
-    missing = cell.is_null() | cell.str.to_lowercase().is_in(MISSING)
-    return pl.when(missing).then(float("nan")).otherwise(number)
+        return frame.with_columns(cells.as_number(pl.col(name)).alias(name) for name in odd)
 
 
 def _single_spaced(chunk: bytes) -> bytes:

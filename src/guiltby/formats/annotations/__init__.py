@@ -6,14 +6,15 @@ from guiltby.core.annotations import Annotations
 from guiltby.core.arrays import as_names
 from guiltby.core.ontology import Ontology
 from guiltby.formats.annotations import consortium, tables
+from guiltby.formats.annotations.plain import read_plain
 from guiltby.formats.annotations.statements import Statements
 from guiltby.formats.annotations.terms import assemble, implied_ontology, usable_rows
 from guiltby.formats.files import InputFile, Readable, each_of
-from guiltby.formats.recognise import is_gmt
+from guiltby.formats.recognise import is_gaf, is_gmt
 from guiltby.formats.table import Table
 
 _FORMATS = (
-    (consortium.is_gaf, consortium.read_gaf),
+    (is_gaf, consortium.read_gaf),
     (consortium.is_gpad, consortium.read_gpad),
     (consortium.is_gene2go, consortium.read_gene2go),
     (tables.is_from_tool, tables.read_tool_output),
@@ -27,7 +28,7 @@ def read_statements(source: Readable, *, taxon: int | None = None) -> Statements
     if file.is_fasta:
         return tables.read_funcat_headers(file)
     table = Table(file)
-    read = next((read for fits, read in _FORMATS if fits(table)), tables.read_plain)
+    read = next((read for fits, read in _FORMATS if fits(table)), read_plain)
     return read(table, taxon)
 
 

@@ -3,26 +3,22 @@
 import polars as pl
 
 from guiltby.formats.annotations.eco import evidence_code
-from guiltby.formats.annotations.statements import GO_ID, Statements, statements
+from guiltby.formats.annotations.statements import Statements, statements
 from guiltby.formats.identifiers.names import species
+from guiltby.formats.recognise import GO_ID
 from guiltby.formats.table import Table
 
-
-def is_gaf(table: Table) -> bool:
-    declared = any("gaf-version" in line for line in table.preamble)
-    return declared or (table.share(4, GO_ID) > 0.5 and table.share(8, "^[PFCpfc]$") > 0.5)
+_NO_PROTEIN = r"(?i)complex|^([^m]|m[^r]).*rna|^rna"
 
 
 def read_gaf(table: Table, taxon: int | None) -> Statements:
     file = table.file
     file.format = "GAF"
     rows = table.read(
-        protein=1, symbol=2, qualifier=3, term=4, code=6, synonyms=10, taxon=12, date=13
+        protein=1, symbol=2, qualifier=3, term=4, code=6, synonyms=10, type=11, taxon=12, date=13
     )
     rows = _well_formed(table, rows)
-    if file.unfinished_line and len(rows) > 1:
-        cut = (pl.col("line") == file.unfinished_line) & pl.col("date").is_null()
-        rows = file.reject(rows, cut & pl.col("date").is_not_null().any(), "too few columns")
+    rows = file.drop(rows, pl.col("type").str.contains(_NO_PROTEIN), "about a complex or an RNA")
     return statements(file, rows)
 
 

@@ -8,8 +8,6 @@ from guiltby.core.annotations import PLAIN
 from guiltby.formats.files import InputFile
 from guiltby.formats.identifiers.names import Roster
 
-GO_ID = r"(?i)\bGO[:_]\d{7}\b"
-
 
 @dataclass(frozen=True, eq=False)
 class Statements:

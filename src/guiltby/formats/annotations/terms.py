@@ -7,10 +7,14 @@ import numpy as np
 import polars as pl
 
 from guiltby.core.annotations import Annotations
-from guiltby.core.arrays import Indices, Names
+from guiltby.core.arrays import Indices, Names, positions
 from guiltby.core.ontology import Ontology
 from guiltby.formats.annotations.statements import Statements
-from guiltby.formats.ontology import FUNCAT, GO_ROOTS, funcat_tree
+from guiltby.formats.files import InputFile
+from guiltby.formats.header import is_header
+from guiltby.formats.ontology import FUNCAT, GO_ROOTS, funcat_tree, read_ontology
+from guiltby.formats.recognise import GO_ID
+from guiltby.formats.table import Table
 
 PROTEIN_BINDING = "GO:0005515"
 UNCLASSIFIED = ("98", "99")
@@ -82,6 +86,29 @@ def usable_rows(found: Statements, ontology: Ontology, *, as_is: bool = False) -
     rows = rows.join(places, on="term")
     binding = pl.col("index") == ontology.index.get(PROTEIN_BINDING, -1)
     return rows if as_is else file.drop(rows, binding, "bare protein binding")
+
+
+def read_term_list(file: InputFile, ontology: Ontology) -> Indices:
+    """The sorted places of the terms in a list, which may also be a slim in OBO format."""
+    if file.is_obo:
+        names = list(read_ontology(file).ids)
+    else:
+        table = Table(file, header=False)
+        column = next((i for i in range(table.width) if table.share(i, GO_ID) > 0.5), 0)
+        listed = pl.col("term")
+        go_id = listed.str.extract(GO_ID, 0).str.replace(r"^...", "GO:")
+        rows = table.read(term=column).drop_nulls().select(pl.coalesce(go_id, listed))
+        names = rows["term"].to_list()
+        if is_header(table.sample[0], table.sample[1:]):
+            names = [name for name in names if name != names[0] or name in ontology.index]
+    live = {name: ontology.replacements.get(name, (name,)) for name in names}
+    unknown = [name for name, terms in live.items() if ontology.index.keys().isdisjoint(terms)]
+    if len(unknown) == len(live):
+        raise file.error(f"names no term of the study, whose terms look like {ontology.ids[0]}")
+    if unknown:
+        file.note(f"{len(unknown):,} term(s) are not in the ontology: {unknown[0]}", aloud=True)
+    places = positions([term for terms in live.values() for term in terms], ontology.ids)
+    return np.setdiff1d(places, -1)
 
 
 def assemble(

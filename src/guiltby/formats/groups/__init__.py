@@ -8,11 +8,11 @@ from guiltby.core.arrays import Indices, Sparse, as_names, indicator
 from guiltby.core.evidence import GroupKind, Groups
 from guiltby.core.inputs import Source
 from guiltby.formats import limits, recognise
+from guiltby.formats.cells import is_missing
 from guiltby.formats.files import InputFile
 from guiltby.formats.groups import tools
 from guiltby.formats.groups.plain import read_memberships
 from guiltby.formats.identifiers.names import Roster, number
-from guiltby.formats.layout import MISSING
 from guiltby.formats.parts import Context, Part
 from guiltby.formats.table import Table
 
@@ -20,9 +20,7 @@ from guiltby.formats.table import Table
 def read_groups(file: InputFile, source: Source, context: Context) -> Part:
     """`file.role` says which kind of groups these are."""
     rows = _memberships(file, source, context)
-    rows = file.drop(
-        rows, pl.col("group").fill_null("").str.to_lowercase().is_in(MISSING), "no group"
-    )
+    rows = file.drop(rows, is_missing(pl.col("group")), "no group")
     others = None
     if "species" in rows.columns:
         rows, others = _split_by_species(file, rows, context)
@@ -51,6 +49,7 @@ def _memberships(file: InputFile, source: Source, context: Context) -> pl.DataFr
     if tools.is_domtblout(file):
         return tools.read_domtblout(file)
     table = Table(file)
+    recognise.refuse_other_databases(table)
     if recognise.is_interproscan(table):
         return tools.read_interproscan(table, source)
     if recognise.is_eggnog(table):

@@ -3,12 +3,14 @@
 import polars as pl
 
 from guiltby.core.inputs import Source
+from guiltby.formats.cells import MEASUREMENT
+from guiltby.formats.labels import further_columns, holds_the_same_names, read_labels, refuse_matrix
 from guiltby.formats.parts import Context
 from guiltby.formats.table import Table
 
 _PROTEIN = (
-    r"prey|y?orf( name| id)?|(protein|gene|locus|uniprot|entrez|ensembl|member|subunit)"
-    r"( ?(id|name|symbol|tag))?|accession|symbol|name"
+    r"prey|y?orf( name| id)?|(protein|gene|locus|uniprot|entrez|ensembl|member|subunit)s?"
+    r"( ?(id|name|symbol|tag))?|subunits .*|accession|symbol|name"
 )
 _GROUP = {
     "domains": r"(pfam|interpro|inter pro|domain|family|signature|clan)s?( (id|acc|accession))?",
@@ -16,7 +18,7 @@ _GROUP = {
     "localization": r"(.* )?(locali[sz]ation|location|compartment)s?( summary)?",
     "orthologs": r"(ortho ?group|homolog(y|ene) ?(group)?|hid|og|cog|kog|family)( id)?",
 }
-_FAMILY = r"\b(?:PF\d{5}|IPR\d{6}|PTHR\d{5})"
+_FAMILY = r"(?i)\b(?:PF\d{5}|IPR\d{6}|PTHR\d{5})"
 
 
 def read_memberships(table: Table, source: Source, context: Context) -> pl.DataFrame:
@@ -24,7 +26,9 @@ def read_memberships(table: Table, source: Source, context: Context) -> pl.DataF
     file = table.file
     if table.width < 2:
         raise file.error(f"has one column, but {file.role} need two: protein, group")
-    if not source.column and file.role in ("complexes", "orthologs") and _lists_members(table):
+    refuse_matrix(table, "protein, group")
+    has_members = file.role in ("complexes", "orthologs")
+    if not source.column and has_members and _lists_members(table, context):
         return _read_member_lists(table, context)
     group = _group_column(table, source)
     species = None
@@ -33,25 +37,24 @@ def read_memberships(table: Table, source: Source, context: Context) -> pl.DataF
         species = 2 if species is None and table.width == 3 and group != 2 else species
     candidates = [i for i in range(min(table.width, 20)) if i not in (group, species)]
     headed = [i for i in table.find_all("prey") or table.find_all(_PROTEIN) if i in candidates]
-    protein = context.best_column(table, headed or candidates)
+    protein = context.best_column(table, headed or candidates, lists=has_members)
     if group is None:
-        group = 0 if protein == 1 else 1
+        # A second name of the protein may stand between it and its group.
+        rest = [i for i in candidates if i != protein]
+        group = next((i for i in rest if not context.holds_proteins(table, i)), rest[0])
     file.note(f"proteins from {table.label(protein)}, groups from {table.label(group)}")
-    _refuse_other_kinds(table, protein, group)
+    _refuse_other_kinds(table, protein, group, species, context)
 
-    rows = table.read(protein=protein, group=group, species=species)
+    further = further_columns(table, group, _FAMILY) if group > max(protein, species or 0) else []
+    rows = read_labels(table, [group, *further], _FAMILY, protein=protein, species=species)
+    rows = rows.rename({"label": "group"})
     if species is None:
         rows = rows.drop("species")
-    cell = pl.col("group")
-    if table.share(group, _FAMILY) > 0.5:
-        listed = pl.when(cell.str.contains(_FAMILY)).then(cell.str.extract_all(_FAMILY))
-        return rows.with_columns(listed.otherwise(pl.concat_list(cell)).alias("group")).explode(
-            "group"
-        )
+    if has_members or table.share(protein, "[;,]") > 0.2:
+        rows = rows.with_columns(pl.col("protein").str.extract_all(r"[^;,\s]+")).explode("protein")
     if file.role == "localization":
-        rows = rows.with_columns(cell.str.to_lowercase().str.extract_all(r"[^,;|]+")).explode(
-            "group"
-        )
+        cell = pl.col("group")
+        rows = rows.with_columns(cell.str.to_lowercase().str.split(",")).explode("group")
         return rows.with_columns(cell.str.strip_chars().replace("ambiguous", None))
     return rows
 
@@ -74,18 +77,29 @@ def _group_column(table: Table, source: Source) -> int | None:
     return named
 
 
-def _refuse_other_kinds(table: Table, protein: int, group: int) -> None:
+def _refuse_other_kinds(
+    table: Table, protein: int, group: int, species: int | None, context: Context
+) -> None:
     role, groups = table.file.role, set(table.cells(group))
-    if table.share(group, r"^-?\d*[.,]\d+$") > 0.5 and role != "domains":
-        raise table.file.error(f"{table.label(group)} holds measurements, not {role}")
-    among_proteins = len(groups & set(table.cells(protein)))
-    if role in ("domains", "localization") and among_proteins > max(2, 0.05 * len(groups)):
+    # CATH numbers its classes of domains 1.10, 3.40 and so on.
+    is_class = role == "domains" and group == 1 and 2 * len(groups) < len(table.sample)
+    for column in (group, species):
+        if column is not None and table.share(column, MEASUREMENT) > 0.5 and not is_class:
+            raise table.file.error(f"{table.label(column)} holds measurements, not {role}")
+    if role in ("domains", "localization") and (
+        holds_the_same_names(table, protein, group) or context.holds_proteins(table, group)
+    ):
         raise table.file.error(f"{table.label(group)} holds proteins, not {role}; is it a network?")
 
 
-def _lists_members(table: Table) -> bool:
+def _lists_members(table: Table, context: Context) -> bool:
+    if table.header or table.width < 3:
+        return False
     lengths = {sum(map(bool, row)) for row in table.sample}
-    return not table.header and len(lengths) > 2 and max(lengths) > 3
+    if context.holds_proteins(table, 0) and not context.holds_proteins(table, 1):
+        return False
+    all_proteins = all(context.holds_proteins(table, i) for i in (1, 2))
+    return all_proteins or (len(lengths) > 2 and max(lengths) > 3)
 
 
 def _read_member_lists(table: Table, context: Context) -> pl.DataFrame:

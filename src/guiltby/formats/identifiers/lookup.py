@@ -8,10 +8,10 @@ import numpy as np
 from guiltby.core.arrays import Indices
 from guiltby.core.study import Study
 from guiltby.formats.files import InputFile, Readable
+from guiltby.formats.header import is_header
 from guiltby.formats.identifiers.matcher import Matcher
 from guiltby.formats.identifiers.names import Roster, is_mangled, stem, without_prefix
 from guiltby.formats.identifiers.records import SYNONYM
-from guiltby.formats.layout import is_header
 from guiltby.formats.parts import Context
 from guiltby.formats.table import Table
 
@@ -115,7 +115,7 @@ def _listed(table: Table, study: Study) -> list[str]:
     context = Context(lambda names: int((find_proteins(list(names), study) >= 0).sum()))
     column = context.best_column(table, range(min(table.width, 5)))
     names = table.read(name=column)["name"].drop_nulls().to_list()
-    has_header = is_header(table.sample[0], table.sample[1:50])
+    has_header = is_header(table.sample[0], table.sample[1:])
     return names[has_header and find_protein(names[0], study) is None :] if names else []
 
 

@@ -1,15 +1,17 @@
 """Files of identifiers: which names stand together in a row."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import polars as pl
 
+from guiltby.formats.cells import MEASUREMENT, MISSING
 from guiltby.formats.files import InputFile
 from guiltby.formats.identifiers.names import stem
-from guiltby.formats.layout import MISSING
+from guiltby.formats.recognise import refuse_other_databases
 from guiltby.formats.table import Table
 
 _ALIASES = r".*\b(alias|aliases|synonyms?|previous|prev|secondary)\b.*"
@@ -62,15 +64,27 @@ class IdMap:
     def column_for(self, numbers: list[str]) -> str | None:
         """A bare number means nothing outside its column: the one with most of `numbers`."""
         counts = self.names.filter(pl.col("name").is_in(numbers))["column"].value_counts()
-        return counts.sort("count", "column")["column"][-1] if len(counts) else None
+        if counts.is_empty():
+            return None
+        column = counts.sort("count", "column")["column"][-1]
+        listed = self.names.filter(pl.col("column") == column)["name"]
+        # Nodes numbered from 1 would otherwise be taken for the genes with those Entrez ids.
+        return None if _count_up(numbers) and not _count_up(listed) else column
 
     def only_column_of_numbers(self) -> str | None:
         columns = self.names.filter(pl.col("name").str.contains(r"^\d+$"))["column"].unique()
         return columns[0] if len(columns) == 1 else None
 
 
+def _count_up(names: Iterable[str]) -> bool:
+    """Whether these are the numbers of rows, with hardly a gap."""
+    numbers = {int(name) for name in names if name.isdecimal() and len(name) < 10}
+    return len(numbers) > 20 and len(numbers) > 0.9 * max(numbers)
+
+
 def read_id_map(file: InputFile) -> IdMap:
     table = Table(file)
+    refuse_other_databases(table)
     if table.width < 2:
         raise file.error("has one column, but an id table needs two or more names in a row")
     sourced = table.find("source") == 2 and table.find("alias") == 1
@@ -98,7 +112,7 @@ def _names_in(table: Table, rows: pl.DataFrame, column: int) -> pl.DataFrame | N
     cells = cells.filter(~name.is_in(["-", "NA", "N/A", "#N/A"]), ~name.is_in(MISSING))
     if cells.is_empty() or cells["name"].n_unique() < min(len(cells), 5 + len(cells) / 20) / 2:
         return None
-    if table.share(column, r"^-?\d+[.,]\d+$|^\d{4}-\d\d-\d\d$|GO:\d{7}|^(PF|IPR)\d{5}") > 0.5:
+    if table.share(column, MEASUREMENT + r"|^\d{4}-\d\d-\d\d$|GO:\d{7}|^(PF|IPR)\d{5}") > 0.5:
         return None
     weak = _heading_is(table, column, _ALIASES)
     spaced = table.share(column, r"[a-z]{3} [a-z]{3}") < 0.05
@@ -107,6 +121,7 @@ def _names_in(table: Table, rows: pl.DataFrame, column: int) -> pl.DataFrame | N
         names = cells.with_columns(pl.concat_list(name))
     names = names.explode("name").with_columns(name.str.strip_chars()).drop_nulls()
     names = names.filter(~name.str.contains(r"\s"), name != "")
+    names = names.with_columns(name.str.replace(r"^(\d+)\.0$", "$1"))
     if not spaced and not weak and table.share(column, r"\|") < 0.2:
         return None
     if weak or not spaced:

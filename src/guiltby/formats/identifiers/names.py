@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from guiltby.core.arrays import Indices
+from guiltby.formats.header import form
 
 UNIPROT = r"(?:[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})"
 _MONTH = "jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
@@ -19,6 +20,7 @@ _WRAPPED = re.compile(r"(?:gi\|\d+\|)?(?:sp|tr|ref|gb|emb|dbj)\|([^|]+)(?:\|[^|]
 _SUFFIXED = re.compile(
     rf"(?:uniprot(?:kb)?:)?({UNIPROT})(?:-\d+|[-:]PRO_\d+|\.\d+)?"
     r"|((?:[ANWXY][MPR]_|ENS[A-Z]*)\d{6,})\.\d+"  # RefSeq and Ensembl versions
+    r"|([1-9]\d*)\.0"  # Gene numbers that have been floats
     r"|(\w+[\dCM]G\d{5,})(?:\.\d+)+"  # Plant loci, as in AT1G01010.2
     r"|(.+)(?:\.t\d+|-mRNA-\d+)|(TRINITY_\w+_g\d+)_i\d+(?:\.p\d+)?",  # Gene finders' transcripts
     re.IGNORECASE,
@@ -93,7 +95,7 @@ def series(name: str) -> str:
     if found := re.fullmatch(r"(\D*)\d{4,}|()\d+", name):
         return f"{found[1] or ''}#"
     if len(name) > 6 and len(re.findall(r"\d", name)) > 2:
-        return re.sub(r"\d", "#", re.sub(r"[A-Z]", "A", name.removesuffix("-A")))
+        return form(name.removesuffix("-A"))
     return ""
 
 

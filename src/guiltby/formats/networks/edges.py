@@ -1,5 +1,6 @@
 """The one shape in which every network format is handed on."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import cast
@@ -24,8 +25,12 @@ def from_edges(file: InputFile, source: Source, roster: Roster, kinds: Mapping[s
     def build(name: str, places: Indices, size: int) -> list[Network]:
         networks: list[Network] = []
         for kind, (first, second, weight) in kinds.items():
+            spelled_alike = np.count_nonzero(first == second)
             first, second = places[first], places[second]
-            file.count("a protein paired with itself", np.count_nonzero(first == second))
+            loops = np.count_nonzero(first == second)
+            if loops - spelled_alike > 0.5 * len(first):
+                raise file.error("pairs two names of one protein; is it a table for --ids?")
+            file.count("a protein paired with itself", loops)
             label = f"{name}-{kind}" if networks else name
             taken_as = cast(NetworkKind, source.kind or kind)
             network = Network.from_edges(label, first, second, weight, size=size, kind=taken_as)
@@ -38,9 +43,16 @@ def from_edges(file: InputFile, source: Source, roster: Roster, kinds: Mapping[s
     return Part(roster, build)
 
 
+def _kind_by_name(file: InputFile) -> str:
+    name = file.path.name.lower()
+    if re.search(r"co[-_]?expr", name):
+        return "coexpression"
+    return "genetic" if re.search(r"(?<![a-z])genetic", name) else "physical"
+
+
 def from_rows(file: InputFile, source: Source, rows: pl.DataFrame) -> Part:
     """From the columns `a` and `b`, and perhaps `weight` and `kind`."""
-    defaults = {"weight": pl.lit(1.0), "kind": pl.lit("physical")}
+    defaults = {"weight": pl.lit(1.0), "kind": pl.lit(_kind_by_name(file))}
     rows = rows.with_columns(**{k: v for k, v in defaults.items() if k not in rows.columns})
     rows = file.drop(rows, pl.col("weight") <= 0, "no positive weight")
     if source.kind and rows["kind"].n_unique() > 1:

@@ -5,16 +5,21 @@ import re
 import polars as pl
 
 from guiltby.core.inputs import Source
+from guiltby.formats.cells import MEASUREMENT
+from guiltby.formats.header import form
+from guiltby.formats.labels import refuse_matrix
 from guiltby.formats.networks.edges import from_rows
 from guiltby.formats.networks.weights import HEADINGS, strengths
 from guiltby.formats.parts import Context, Part
+from guiltby.formats.study_file import KINDS
 from guiltby.formats.table import Table
 
 _ENDS = {"a": "b", "1": "2", "bait": "prey", "source": "target", "from": "to", "query": "array"}
 _NO_PROTEINS = {
     r"GO:\d{7}": "GO terms",
     r"^(PF|IPR)\d{5,6}$": "domains",
-    r"^-?\d*[.,]\d+([eE].\d+)?$": "measurements",
+    MEASUREMENT: "measurements",
+    r"^[\w.-]+([,;] ?[\w.-]+)+$": "lists; give one pair a row",
 }
 
 
@@ -22,17 +27,18 @@ def read_pairs(table: Table, source: Source, context: Context) -> Part:
     file = table.file
     if table.width < 2:
         raise file.error("has one column, but a network needs two proteins in a row")
+    refuse_matrix(table, "protein, protein, weight")
     first, second = _ends(table, context)
-    for column in range(min(table.width, 5)) if not table.header else (first, second):
-        for pattern, what in _NO_PROTEINS.items():
-            relevant = column in (first, second) or what == "GO terms"
-            if relevant and table.share(column, pattern) > 0.5:
-                raise file.error(f"is not a network: {table.label(column)} holds {what}")
+    _refuse_other_kinds(table, first, second, context)
     weight = _weight_column(table, source, {first, second})
     if table.width > 2:
         unweighted = "; unweighted (choose a weight with column=)" if weight is None else ""
         file.note(f"pairs from {table.label(first)} and {table.label(second)}{unweighted}")
-    rows = table.read(a=first, b=second, weight=weight)
+    kinds = f"(?i)^({'|'.join(KINDS)})$"
+    kind = next((i for i in range(min(table.width, 30)) if table.share(i, kinds) > 0.5), None)
+    rows = table.read(a=first, b=second, weight=weight, kind=kind)
+    stated = pl.col("kind").str.extract(kinds).str.to_lowercase().fill_null("functional")
+    rows = rows.drop("kind") if kind is None else rows.with_columns(stated)
     rows = file.reject(rows, pl.any_horizontal(pl.col("a", "b").is_null()), "only one protein")
     rows = file.drop(rows, pl.any_horizontal(pl.col("a", "b") == "-"), "no partner")
     if weight is None or rows.is_empty():
@@ -46,12 +52,32 @@ def read_pairs(table: Table, source: Source, context: Context) -> Part:
     return from_rows(file, source, rows)
 
 
+def _refuse_other_kinds(table: Table, first: int, second: int, context: Context) -> None:
+    def refusal(column: int, what: str) -> Exception:
+        return table.file.error(f"is not a list of pairs: {table.label(column)} holds {what}")
+
+    for column in (first, second) if table.header else range(min(table.width, 5)):
+        for pattern, what in _NO_PROTEINS.items():
+            relevant = column in (first, second) or what == "GO terms"
+            if relevant and table.share(column, pattern) > 0.5:
+                raise refusal(column, what)
+    these, those = table.cells(first), table.cells(second)
+    unlike = those and set(map(form, these)).isdisjoint(map(form, those))
+    if unlike and context.holds_proteins(table, first) and not context.recognise(set(those)):
+        raise refusal(second, f"no proteins of the study, but {those[0]!r}")
+    lengths = {sum(map(bool, row)) for row in table.sample}
+    if len(lengths) > 1 + table.is_numeric(2) and table.label(2) == "column 3":
+        partners, further = {*these, *those}, table.cells(2)
+        if sum(name in partners for name in further) > 0.3 * len(further):
+            raise refusal(2, "further partners; give one pair a row")
+
+
 def _ends(table: Table, context: Context) -> tuple[int, int]:
     """Two columns whose headings pair up, such as orf_a and orf_b; else the first two."""
     pairs = {}
     for i, heading in enumerate(table.headings[:50]):
         partner = " ".join(_ENDS.get(word, word) for word in heading.split())
-        is_flag = set(table.cells(i)) <= {"0", "1"} or table.share(i, r"^-?\d*\.\d+$") > 0.5
+        is_flag = set(table.cells(i)) <= {"0", "1"} or table.share(i, MEASUREMENT) > 0.5
         if partner != heading and partner in table.headings and not is_flag:
             pairs[i] = table.headings.index(partner)
     if not pairs:

@@ -24,18 +24,13 @@ CHANNELS = {
 ECHO_THE_LABELS = ("database", "textmining")
 
 
-def is_string(table: Table) -> bool:
-    ends = table.headings[:2] in (["protein 1", "protein 2"], ["node 1", "node 2"])
-    return ends and table.find("combined score") is not None
-
-
 def read_string(table: Table, source: Source, context: Context) -> Part:
     file = table.file
     exported = table.find("node 1 (string|external) id")
     file.format = "STRING links" if exported is None else "STRING web export"
     ends = (0, 1) if exported is None else (exported, exported + 1)
     columns = _score_columns(table, source)
-    fractions = table.share(table.find("combined score") or 0, r"^[01][.,]") > 0.5
+    fractions = table.share(table.find("combined score") or 0, r"^[01]([.,]|$)") > 0.5
     ids = pl.Categorical(pl.Categories.random())
     # Large files are as STRING wrote them; anything that a person may have saved is tidied.
     pristine = table.separator == " " and len(file.head) >= 5000 and not fractions

@@ -45,13 +45,20 @@ def _doubt(values: Floats, headed: str | None) -> str | None:
     low, tenth, middle, high = np.quantile(values, [0, 0.1, 0.5, 1])
     if low < 0 and headed in (None, "strength"):
         return f"go down to {low:g}"
-    if headed or low == high:
+    if low == high or headed not in (None, "strength"):
         return None
-    if high <= 0.1 or (high <= 1 and 0 < tenth < 1e-3):
+    # Under a heading such as "score", only what cannot well be a strength is doubted.
+    if high <= 1 and (0 < tenth < 1e-6 if headed else high <= 0.1 or 0 < tenth < 1e-3):
         return "look like p-values"
-    if low >= 1 and high >= 5 * low and middle - low > 0.25 * (high - low) and low < 20:
-        return f"run from {low:g} to {high:g}, and may be ranks"
-    return None
+    if headed and 0.04 < high <= 0.05 and len(values) > 20:
+        return "look like p-values"
+    whole = bool((values == np.round(values)).all())
+    if headed:
+        ranks = whole and low <= 1 and high >= max(20, 0.5 * len(values)) and middle > 0.25 * high
+    else:
+        spread = high >= (3 if whole else 5) * low and middle - low > 0.25 * (high - low)
+        ranks = spread and (1 <= low < 20 or (whole and low == 0 and high > 1))
+    return f"run from {low:g} to {high:g}, and may be ranks" if ranks else None
 
 
 def _convert(values: Floats, meaning: str) -> tuple[Floats, str]:
