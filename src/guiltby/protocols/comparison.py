@@ -115,17 +115,20 @@ class Comparison:
         values = gap.difference, gap.low, gap.high, gap.p
         for name, value in zip(("gap", "gap_low", "gap_high", "gap_p"), values, strict=True):
             yield name, math.nan if outcome is best else value
-        yield "seconds", outcome.cost and outcome.cost.wall
-        yield "cpu_seconds", outcome.cost and outcome.cost.cpu
-        yield "memory_mb", outcome.cost and round(outcome.cost.memory / 1e6)
+        cost = outcome.cost
+        yield "seconds", cost and cost.wall
+        yield "cpu_seconds", cost and cost.cpu
+        yield "memory_mb", cost and round(cost.memory / 1e6)
+        yield "added_mb", cost and round((cost.memory - cost.before) / 1e6)
 
     def _table(self, aspect: str, group: str) -> str:
         rows = self.rows(aspect, group)
         shown = [name for name in ("fmax", "average_precision", "auc") if rows[0][name] is not None]
-        lines = [["", *(LABELS[name] for name in shown), "Gap to best", "Seconds", "MB"]]
+        lines = [["", *(LABELS[name] for name in shown), "Gap to best", "Seconds", "Peak MB"]]
         for row in rows:
             figures = (estimate(row, name, interval=name == self.measure) for name in shown)
-            cost = f"{row['seconds']:.1f}" if row["seconds"] else "", f"{row['memory_mb'] or ''}"
+            forms = "{seconds:.1f}", "{memory_mb} (+{added_mb})"
+            cost = (form.format(**row) if row["seconds"] else "" for form in forms)
             lines.append([row["method"], *figures, estimate(row, "gap"), *cost])
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         body = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)

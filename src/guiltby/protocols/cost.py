@@ -19,13 +19,16 @@ class Cost:
     """User and system seconds of this process, all threads, and of the children it waited for."""
     memory: int = 0
     """The most bytes that the process held."""
+    before: int = 0
+    """The bytes that it held at the start."""
 
 
 @contextmanager
 def metered() -> Iterator[Cost]:
     """Yield a cost, which is filled in when the block ends."""
     process, done = psutil.Process(), Event()
-    cost = Cost(memory=process.memory_info().rss)
+    held = process.memory_info().rss
+    cost = Cost(memory=held, before=held)
 
     def watch() -> None:
         while not done.wait(SAMPLE_SECONDS):
