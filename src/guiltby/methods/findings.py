@@ -19,6 +19,7 @@ from guiltby.core.arrays import (
 from guiltby.core.ontology import ASPECT_NAMES
 from guiltby.core.run import Predictions
 from guiltby.core.trails import SIMILAR, Trail
+from guiltby.formats.annotations.terms import PROTEIN_BINDING
 from guiltby.methods.predictor import Predictor
 from guiltby.methods.protocol import Describes, Explains, Shares
 from guiltby.methods.reasons import scaled_to, shares_by_votes, short_reasons
@@ -48,6 +49,8 @@ class Findings:
         reached = probabilities.data >= cutoffs[row_of_each_entry(probabilities)]
         called = binary(kept(probabilities, reached))
         proteins, terms = (called > called @ study.ontology.ancestors - called).nonzero()
+        telling = study.ontology.ids[terms] != PROTEIN_BINDING
+        proteins, terms = proteins[telling], terms[telling]
         values = values_at(probabilities, proteins, terms)
 
         similar = None

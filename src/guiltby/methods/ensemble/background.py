@@ -66,18 +66,16 @@ class Background:
 
 
 def _before_first_term(study: Study, rng: np.random.Generator) -> Study:
-    """Without what was curated in other aspects since a protein's first term in this one.
+    """Take from half of the proteins the terms of other aspects that came no earlier.
 
-    One paper often gives both, so they agree better than any later finding will. Where
-    statements have no dates, half of the proteins keep theirs.
+    One paper often gives both, so they agree better than a later finding will. Taking them from
+    all would leave too few examples of how one aspect informs another.
     """
     statements, own = study.annotations, own_statements(study, _aspect(study))
     first = np.full(len(study), np.iinfo(np.int64).max)
     np.minimum.at(first, statements.protein[own[SAME]], statements.date[own[SAME]])
-    since, lucky = first[statements.protein], rng.random(len(study)) < 0.5
-    later = np.where(
-        since * (statements.date > 0), statements.date >= since, ~lucky[statements.protein]
-    )
+    chosen = rng.random(len(study)) < 0.5
+    later = chosen[statements.protein] & (statements.date >= first[statements.protein])
     return replace(study, annotations=statements.where(~(own[OTHER] & later)))
 
 

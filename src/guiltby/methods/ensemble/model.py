@@ -54,12 +54,10 @@ class EnsembleModel:
         views = {*self._views[proteins]}
         if not self.components.labels.known[proteins].all():
             views |= {*self._trial_views}
-        if missing := [
-            VIEWS[n] for n in sorted(views, reverse=True) if VIEWS[n] not in self.stackers
-        ]:
-            list(run_jobs(self.stacker, missing, local=True))
-        for number in views:
-            self.background(VIEWS[number])
+        needed = [view for number, view in enumerate(VIEWS) if number in views]
+        list(run_jobs(self.stacker, needed[::-1], local=True))
+        for view in needed:
+            self.background(view)
 
     def score(self, proteins: Indices) -> Floats:
         scores = np.empty((len(proteins), len(self.components.labels.terms)), dtype=np.float32)
