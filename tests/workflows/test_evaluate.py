@@ -1,6 +1,7 @@
 import gzip
 import json
 import os
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -92,22 +93,39 @@ def test_agrees_with_cafaeval_on_the_cafa3_component_truth(data, tmp_path):
     assert_agreement(tmp_path, SETTINGS[1::3])
 
 
+def naive_fmax(folder, ontology, aspect, truth, lists):
+    held = read_annotations(folder / "train_annotations.tsv.gz", ontology, as_is=True).positives()
+    own = held.multiply(ontology.aspects == aspect).tocsr() > 0
+    prior = own.sum(axis=0) / np.count_nonzero(row_counts(own))
+    truth = read_annotations(truth, ontology, as_is=True)
+    row = sparse.csr_array([prior * (prior >= 0.01)])
+    naive = Scores(truth.proteins, ontology, row[np.zeros(len(truth.proteins), int)])
+    for kind in (1, 2):
+        targets = (folder / f"{lists}all_type{kind}.txt").read_text().split()
+        listed = truth.where(np.isin(truth.proteins, targets)[truth.protein])
+        yield evaluate(naive, truth=listed).summaries["scores 1"][aspect].curve.fmax
+
+
 def test_reproduces_the_naive_figures_of_cafa3(data):
     folder = data / "cafa"
     ontology = read_ontology(folder / "go-2016-08-03-reassembled.obo.gz")
-    held = read_annotations(folder / "train_annotations.tsv.gz", ontology, as_is=True).positives()
     expected = {"MFO": (0.347, 0.256), "BPO": (0.260, 0.363), "CCO": (0.554, 0.521)}
     for aspect, (name, figures) in zip("FPC", expected.items(), strict=True):
-        own = held.multiply(ontology.aspects == aspect).tocsr() > 0
-        prior = own.sum(axis=0) / np.count_nonzero(row_counts(own))
-        truth = read_annotations(folder / f"benchmark/leafonly_{name}.txt.gz", ontology, as_is=True)
-        row = sparse.csr_array([prior * (prior >= 0.01)])
-        naive = Scores(truth.proteins, ontology, row[np.zeros(len(truth.proteins), int)])
-        for kind, figure in enumerate(figures, start=1):
-            targets = (folder / f"benchmark/{name.lower()}_all_type{kind}.txt").read_text().split()
-            listed = truth.where(np.isin(truth.proteins, targets)[truth.protein])
-            found = evaluate(naive, truth=listed).summaries["scores 1"][aspect].curve.fmax
-            assert found == pytest.approx(figure, abs=0.002)
+        truth = folder / f"benchmark/leafonly_{name}.txt.gz"
+        found = naive_fmax(folder, ontology, aspect, truth, f"benchmark/{name.lower()}_")
+        assert tuple(found) == pytest.approx(figures, abs=0.002)
+
+
+def test_reproduces_the_published_naive_figures_of_cafa3_over_is_a_alone(data, tmp_path):
+    folder = data / "cafa"
+    text = gzip.decompress((folder / "go-2016-08-03-reassembled.obo.gz").read_bytes())
+    (tmp_path / "go.obo").write_bytes(re.sub(rb"relationship: .*\n", b"", text))
+    ontology = read_ontology(tmp_path / "go.obo")
+    expected = {"MFO": (0.345, 0.255), "BPO": (0.260, 0.339), "CCO": (0.467, 0.416)}
+    for aspect, (name, figures) in zip("FPC", expected.items(), strict=True):
+        truth = folder / f"reference/truth_{name}.is_a.tsv.gz"
+        found = naive_fmax(folder, ontology, aspect, truth, "reference/")
+        assert tuple(found) == pytest.approx(figures, abs=0.002)
 
 
 def test_the_command_prints_json_by_path_and_aspect(case, monkeypatch):
