@@ -3,12 +3,8 @@ from typing import Annotated, Any
 
 import typer
 
-from guiltby.cli.options import Aspects, Force, MinScore, Out, option, with_resources
+from guiltby.cli.options import Aspects, Constraints, Force, MinScore, Out, option, with_resources
 from guiltby.cli.summary import print_summary
-
-Constraints = Annotated[
-    list[Path] | None, option("GO's taxon constraints, and a taxonomy.", metavar="FILE")
-]
 
 
 @with_resources

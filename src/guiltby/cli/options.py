@@ -29,6 +29,9 @@ Seed = Annotated[int, option("The same inputs and seed give the same results.", 
 AsJson = Annotated[bool, option("Print JSON.", "--json")]
 Aspects = Annotated[str | None, option("The GO aspects to work on.", metavar="P,F,C")]
 MinScore = Annotated[float, option("The lowest score to write; 0 writes every pair.", metavar="X")]
+Constraints = Annotated[
+    list[Path] | None, option("GO's taxon constraints, and a taxonomy.", metavar="FILE")
+]
 Settings = Annotated[
     list[str] | None, option("A parameter; see `guiltby methods`.", "--set", metavar="KEY=VALUE")
 ]

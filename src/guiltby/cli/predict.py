@@ -3,6 +3,7 @@ from typing import Annotated
 
 from guiltby.cli.options import (
     Aspects,
+    Constraints,
     Force,
     MinScore,
     Out,
@@ -28,6 +29,14 @@ def command(
     targets: Annotated[
         Path | None, option("Write only these proteins, listed one a line.", metavar="FILE")
     ] = None,
+    model: Annotated[
+        Path | None,
+        option("A folder from `train`, as one more source.", "--model", metavar="MODEL"),
+    ] = None,
+    constraints: Constraints = None,
+    spread: Annotated[
+        bool, option("Without annotations: pass the model's scores along the networks.")
+    ] = True,
     min_score: MinScore = 0.01,
     raw: Annotated[bool, option("Write the method's own scores and calls.", "--raw")] = False,
     seed: Seed = 0,
@@ -43,6 +52,9 @@ def command(
         settings=parse_settings(settings),
         aspects=aspect,
         targets=targets,
+        model=model,
+        constraints=constraints,
+        spread=spread,
         min_score=min_score,
         raw=raw,
         seed=seed,

@@ -74,6 +74,15 @@ class Profiles:
 
 
 @dataclass(frozen=True, eq=False)
+class Opinion:
+    """What another predictor says, which has not seen these proteins' labels."""
+
+    name: str
+    probabilities: Sparse
+    """Proteins by all the ontology's terms."""
+
+
+@dataclass(frozen=True, eq=False)
 class Hits:
     """The best alignment of each (query, subject) pair. Directional; no protein hits itself."""
 
@@ -117,6 +126,7 @@ class Evidence:
     """NCBI taxon ids; 0 where unknown."""
     newcomers: int = 0
     """How many of the last proteins joined a stored model. They are scored, but shape nothing."""
+    opinions: tuple[Opinion, ...] = ()
     _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
     _lock: Any = field(default_factory=RLock, init=False, repr=False)
 

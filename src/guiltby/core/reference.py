@@ -1,13 +1,17 @@
 """The annotated sequences that a model keeps, and new proteins beside them."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
-from guiltby.core.arrays import Indices, as_names, row_counts
+from guiltby.core.annotations import Annotations
+from guiltby.core.arrays import Indices, as_names, positions, row_counts
 from guiltby.core.errors import GuiltbyError
 from guiltby.core.evidence import Evidence, Hits
 from guiltby.core.study import Study
+
+Table = TypeVar("Table", Annotations, Hits)
 
 TWIN = "reference:"
 """Put before the id of a reference protein if a new protein goes by it too."""
@@ -41,7 +45,7 @@ def reference_of(study: Study) -> Study:
         ),
         annotations=replace(statements, proteins=proteins, protein=place[statements.protein]),
         symbols=None if study.symbols is None else study.symbols[keep],
-        aliases={},
+        aliases={name: int(place[at]) for name, at in study.aliases.items() if keep[at]},
     )
 
 
@@ -55,9 +59,8 @@ def with_newcomers(reference: Study, queries: Study, hits: Hits) -> Study:
     taken = {*queries.proteins, *queries.aliases}
     renamed = as_names(TWIN + name if name in taken else name for name in old.proteins)
     proteins = np.r_[renamed, new.proteins]
-    hits = replace(hits, query=hits.query + len(old))
-    columns = ("query", "subject", "bits", "identity", "length", "evalue")
-    joined = {name: np.r_[getattr(old.hits, name), getattr(hits, name)] for name in columns}
+    columns = "query", "subject", "bits", "identity", "length", "evalue"
+    joined = _appended(old.hits, replace(hits, query=hits.query + len(old)), *columns)
     return replace(
         reference,
         evidence=Evidence(
@@ -67,15 +70,29 @@ def with_newcomers(reference: Study, queries: Study, hits: Hits) -> Study:
                 for ours, theirs in zip(old.profiles, new.profiles_of("features"), strict=True)
             ),
             sequences=np.r_[old.sequences, new.sequences],
-            hits=replace(hits, shape=(len(proteins),) * 2, **joined),
+            hits=replace(joined, shape=(len(proteins),) * 2, tool=hits.tool),
             taxa=np.r_[taxa_of(old), taxa_of(new)],
             newcomers=len(new),
         ),
-        annotations=replace(reference.annotations, proteins=proteins),
+        annotations=_with_denials(replace(reference.annotations, proteins=proteins), queries),
         symbols=np.r_[_symbols(reference), _symbols(queries)],
         aliases={name: place + len(old) for name, place in queries.aliases.items()},
         files=queries.files,
     )
+
+
+def _with_denials(statements: Annotations, queries: Study) -> Annotations:
+    """Add the NOT statements of the queries, who are the last proteins."""
+    theirs = queries.annotations.where(queries.annotations.negated)
+    term = positions(queries.ontology.ids[theirs.term], statements.ontology.ids)
+    protein = theirs.protein + (len(statements.proteins) - len(queries))
+    theirs = replace(theirs, protein=protein, term=term).where(term >= 0)
+    return _appended(statements, theirs, "protein", "term", "code", "negated", "date")
+
+
+def _appended(first: Table, second: Table, *columns: str) -> Table:
+    joined = {name: np.r_[getattr(first, name), getattr(second, name)] for name in columns}
+    return replace(first, **joined)
 
 
 def taxa_of(evidence: Evidence) -> Indices:

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from guiltby.core.constraints import Constraints
 from guiltby.core.errors import GuiltbyError
-from guiltby.formats.files import InputFile
+from guiltby.formats.files import InputFile, Readable
 
 # GO's tables spell a union NCBITaxon:Union_0000004, and its OBO files NCBITaxon_Union:0000004.
 _TAXON = r"NCBITaxon[:_](?:Union[:_])?\d+"
@@ -22,11 +21,11 @@ _TAG = re.compile(
 _ROW = re.compile(rf"^\"?(GO[:_]\d+)\b.*?({_TAXON})", re.MULTILINE)
 
 
-def read_constraints(paths: Sequence[Path]) -> Constraints:
+def read_constraints(sources: Sequence[Readable]) -> Constraints:
     """From any mix of OBO files, GO's only_in_taxon and never_in_taxon tables, and nodes.dmp."""
     found = Constraints()
-    for path in paths:
-        file, empty = InputFile(path, "constraints"), True
+    for source in sources:
+        file, empty = InputFile.of(source, "constraints"), True
         read = _obo if file.is_obo else _nodes if "\t|\t" in file.first_line else _table
         for subject, relation, taxon in read(file):
             found.add(subject, relation, taxon)

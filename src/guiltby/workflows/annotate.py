@@ -14,15 +14,12 @@ from guiltby.core.errors import GuiltbyError
 from guiltby.core.events import collecting_notices, track
 from guiltby.core.jobs import run_jobs
 from guiltby.core.run import LOWEST_KEPT, Run
-from guiltby.formats.constraints import read_constraints
 from guiltby.formats.fasta import read_fasta
 from guiltby.formats.model import read_query_hits
 from guiltby.formats.study import load_study
 from guiltby.formats.study_file import gather_inputs
-from guiltby.workflows.model import File, TrainedModel, constrained, forbidden_terms, open_model
+from guiltby.workflows.model import File, Files, TrainedModel, as_constraints, open_model
 from guiltby.workflows.runs import Output, finish_run
-
-Files = File | Sequence[File] | None
 
 
 def annotate(
@@ -56,21 +53,21 @@ def annotate(
         if esm and not trained.record["esm"]:
             raise GuiltbyError("--esm is of no use, as the model was trained without it")
         trained = replace(trained, record={**trained.record, "esm": esm or trained.record["esm"]})
-        chosen, rules = trained.aspects(aspects), as_constraints(constraints)
-        forbidden = forbidden_terms(rules, queries, trained) if rules else {}
+        chosen, forbidden = trained.aspects(aspects), trained.forbidden(constraints, queries)
         given = read_query_hits(inputs.hits, queries, trained.reference) if inputs.hits else None
         study = trained.joined_by(queries, given)
         predictors = (
-            constrained(trained.predictor(study, aspect), forbidden)
+            trained.predictor(study, aspect, forbidden)
             for aspect in track(chosen, "Annotating", len(chosen))
         )
         record = {
             "command": "annotate",
             "method": "ensemble",
-            "options": {"aspects": chosen, "taxon": taxon, "constraints": bool(rules)},
-            "model": trained.summary(),
+            "options": {"aspects": chosen, "taxon": taxon, "constraints": bool(forbidden)},
+            **trained.summary(),
         }
-        targets = np.arange(study.evidence.established, len(study))
+        # A table of features may hold other proteins too.
+        targets = len(trained.reference) + np.flatnonzero(queries.evidence.sequences)
         return finish_run(study, predictors, targets, output, record=record, notices=notices)
 
 
@@ -92,13 +89,6 @@ def annotate_each(
     pairs = [(fasta.absolute(), folder.absolute()) for folder, fasta in folders.items()]
     job = partial(_annotate_pair, open_model(model), options)
     return zip(folders, run_jobs(job, pairs, "Proteomes", wide=True), strict=True)
-
-
-def as_constraints(given: Constraints | Files) -> Constraints | None:
-    if isinstance(given, Constraints) or not given:
-        return given or None
-    paths = given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
-    return read_constraints([Path(each) for each in paths])
 
 
 def _annotate_pair(model: TrainedModel, options: Mapping[str, Any], pair: tuple[Path, Path]) -> Run:

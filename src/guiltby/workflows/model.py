@@ -17,14 +17,16 @@ from guiltby.core.reference import taxa_of, with_newcomers
 from guiltby.core.study import Study
 from guiltby.evidence.embeddings import with_embeddings
 from guiltby.evidence.homology import search
-from guiltby.formats import model as files
-from guiltby.formats.bundle import understood
+from guiltby.formats.constraints import read_constraints
+from guiltby.formats.files import each_of
+from guiltby.formats.model import read_model
 from guiltby.methods.ensemble.adjusted import Constrained
-from guiltby.methods.ensemble.stored import StoredEnsemble, from_plain
+from guiltby.methods.ensemble.stored import StoredEnsemble
 from guiltby.methods.predictor import Predictor
 from guiltby.workflows.aspects import chosen_aspects
 
 File = str | PathLike[str]
+Files = File | Sequence[File] | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,13 +51,30 @@ class TrainedModel:
             hits = search(evidence.sequences, subjects.sequences, tool=evidence.search)
         return with_newcomers(self.reference, replace(queries, evidence=evidence), hits)
 
-    def predictor(self, study: Study, aspect: str) -> Predictor:
+    def forbidden(self, constraints: Constraints | Files, queries: Study) -> dict[int, Mask]:
+        """By taxon of the queries: the terms that it cannot have."""
+        if not (rules := as_constraints(constraints)):
+            return {}
+        taxa, ontology = taxa_of(queries.evidence), self.reference.ontology
+        if not taxa.any():
+            raise GuiltbyError(
+                "--constraints needs the organism: give --taxon, or OX= in the FASTA"
+            )
+        if unnamed := np.count_nonzero(taxa == 0):
+            notify(f"{unnamed:,} proteins have no taxon, so no constraint applies to them")
+        return {taxon: rules.forbidden(taxon, ontology) for taxon in set(taxa.tolist()) - {0}}
+
+    def predictor(self, study: Study, aspect: str, forbidden: Mapping[int, Mask]) -> Predictor:
         """For the newcomers of a study that `joined_by` gave."""
-        return self.ensembles[aspect].predictor(study.focus(aspect))
+        predictor = self.ensembles[aspect].predictor(study.focus(aspect))
+        if not forbidden:
+            return predictor
+        return replace(predictor, model=Constrained.of(predictor.model, predictor.study, forbidden))
 
     def summary(self) -> dict[str, Any]:
         """What a run's record says of the model."""
-        return {key: self.record[key] for key in ("date", "guiltby", "counts", "esm", "inputs")}
+        keys = "date", "guiltby", "counts", "esm", "inputs"
+        return {"model": {key: self.record[key] for key in keys}}
 
     def _with_features(self, evidence: Evidence) -> Evidence:
         """The tables of features that the reference has, matched by width and then by name."""
@@ -83,30 +102,10 @@ def open_model(model: "TrainedModel | File") -> TrainedModel:
     """Open the folder that `train` wrote. It holds only data, so nothing in it is executed."""
     if isinstance(model, TrainedModel):
         return model
-    record, reference, learnt = files.read_model(Path(model))
-    with understood(Path(model, files.LEARNT)):
-        return TrainedModel(record, reference, from_plain(Mapping[str, StoredEnsemble], learnt))
+    return TrainedModel(*read_model(Path(model), Mapping[str, StoredEnsemble]))
 
 
-def forbidden_terms(
-    constraints: Constraints, queries: Study, model: TrainedModel
-) -> dict[int, Mask]:
-    """By taxon of the queries: the terms of the model's ontology that it cannot have."""
-    taxa = taxa_of(queries.evidence)
-    if not taxa.any():
-        raise GuiltbyError("--constraints needs the organism: give --taxon, or OX= in the headers")
-    if unnamed := np.count_nonzero(taxa == 0):
-        notify(f"{unnamed:,} proteins have no taxon, so no constraint applies to them")
-    ontology = model.reference.ontology
-    return {taxon: constraints.forbidden(taxon, ontology) for taxon in set(taxa.tolist()) - {0}}
-
-
-def constrained(predictor: Predictor, forbidden: Mapping[int, Mask]) -> Predictor:
-    if not forbidden:
-        return predictor
-    study, terms = predictor.study, predictor.study.labels.terms
-    taxa, species = np.unique(taxa_of(study.evidence), return_inverse=True)
-    allowed = np.ones((len(taxa), len(terms)), dtype=bool)
-    for taxon, mask in forbidden.items():
-        allowed[taxa == taxon] = ~mask[terms]
-    return replace(predictor, model=Constrained(predictor.model, species, allowed))
+def as_constraints(given: Constraints | Files) -> Constraints | None:
+    if isinstance(given, Constraints):
+        return given
+    return read_constraints(each_of(given)) if given else None

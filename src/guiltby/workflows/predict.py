@@ -19,10 +19,10 @@ from guiltby.methods.predictor import fit_predictor
 from guiltby.methods.protocol import Method
 from guiltby.methods.registry import make_method
 from guiltby.workflows.aspects import chosen_aspects
+from guiltby.workflows.model import File, Files, TrainedModel, open_model
 from guiltby.workflows.runs import Output, finish_run
 from guiltby.workflows.study import read_study
-
-File = str | PathLike[str]
+from guiltby.workflows.with_model import run_without_labels, with_model_as_source
 
 
 def predict(
@@ -33,6 +33,9 @@ def predict(
     settings: Mapping[str, Any] | None = None,
     aspects: str | Sequence[str] | None = None,
     targets: File | Sequence[str] | None = None,
+    model: TrainedModel | File | None = None,
+    constraints: Files = None,
+    spread: bool = True,
     min_score: float = LOWEST_KEPT,
     raw: bool = False,
     seed: int = 0,
@@ -42,13 +45,27 @@ def predict(
 
     `method` is a name, whose parameters are the `settings`, or any object with a `fit`.
     `targets`, a file or a list of names, limits the output but never the evidence.
+    A `model` from `train` is one more source. In a study without annotations it gives the
+    scores, within any taxon `constraints`, and may `spread` them over the study's networks.
     `min_score` and `raw` shape only the scores file.
     """
     output = Output(None if out is None else Path(out), min_score, raw, force)
     with collecting_notices() as notices:
         study = study if isinstance(study, Study) else read_study(study)
         name = method if isinstance(method, str) else type(method).__name__
-        learnable, chosen = chosen_aspects(study, aspects), _targets(study, targets)
+        chosen, about = _targets(study, targets), {}
+        if model is None and constraints:
+            raise GuiltbyError("--constraints limit what a model says, so they need --model")
+        if model is not None and name.lower() != "ensemble":
+            raise GuiltbyError(f"--model works with the ensemble, but the method is {name}")
+        if model is not None and not study.curated.nnz:
+            return run_without_labels(
+                study, model, chosen, output, aspects, constraints, spread=spread, notices=notices
+            )
+        learnable = chosen_aspects(study, aspects)
+        if model is not None:
+            model = open_model(model)
+            study, about = with_model_as_source(study, model, constraints), model.summary()
         if isinstance(method, str):
             method = make_method(method, study.evidence, settings, seed=seed)
         elif settings:
@@ -63,7 +80,7 @@ def predict(
             fit_predictor(method, study.focus(aspect), seed)
             for aspect in track(learnable, "Predicting", len(learnable))
         )
-        record = {"command": "predict", "method": name, "options": options}
+        record = {"command": "predict", "method": name, "options": options, **about}
         return finish_run(study, predictors, chosen, output, record=record, notices=notices)
 
 

@@ -20,7 +20,7 @@ from guiltby.formats.atomic import atomic_outputs, refuse_to_replace
 from guiltby.formats.study import load_study
 from guiltby.formats.study_file import StudyFile, gather_inputs
 from guiltby.methods.ensemble.method import Ensemble
-from guiltby.methods.ensemble.stored import StoredEnsemble, as_plain
+from guiltby.methods.ensemble.stored import StoredEnsemble
 from guiltby.methods.registry import make_method
 from guiltby.workflows.aspects import chosen_aspects
 from guiltby.workflows.model import File, TrainedModel
@@ -63,7 +63,7 @@ def train(
     record = _record(reference, ensembles) | {"esm": esm, "notices": notices}
     if out is not None:
         with atomic_outputs(Path(out), record=files.RECORD, force=force) as folder:
-            files.write_model(folder, record, reference, as_plain(ensembles))
+            files.write_model(folder, record, reference, ensembles)
     # What was derived for training would only weigh on the model.
     return TrainedModel(record, replace(reference, evidence=replace(reference.evidence)), ensembles)
 

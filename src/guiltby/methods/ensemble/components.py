@@ -57,6 +57,9 @@ class Components:
         for tally in background.tallies:
             heard = (tally.strength(proteins) > 0)[:, None]
             blocks[tally.source] = tally.everywhere(proteins) - heard * self.labels.prior
+        for each in self.study.evidence.opinions:
+            said = each.probabilities[proteins][:, self.labels.terms].toarray()
+            blocks[each.name] = said - said.any(axis=1, keepdims=True) * self.labels.prior
         if background.suggested is not None:
             blocks[SUGGESTED] = background.suggested[proteins].toarray()
         return blocks

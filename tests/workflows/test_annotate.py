@@ -1,0 +1,306 @@
+import json
+import shutil
+from pathlib import Path
+from zipfile import ZipFile
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+import guiltby
+from guiltby import GuiltbyError
+from guiltby.cli.app import app
+from guiltby.formats.study import find_protein
+from tests.studies import RESIDUES
+from tests.workflows import kingdoms, organism
+from tests.workflows.kingdoms import CRESS, HUMAN, LEUKOCYTE, MOSS, T_CELL, activity, name
+
+FAMILIES = 600
+STORED = Path(__file__).parent / "model-format-1"
+PLANT = [(CRESS, family) for family in range(90)]
+
+
+@pytest.fixture(scope="module")
+def training(tmp_path_factory):
+    return kingdoms.training_files(tmp_path_factory.mktemp("training"), FAMILIES)
+
+
+@pytest.fixture(scope="module")
+def trained(training, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("model")
+    return folder, guiltby.train(guiltby.read_study(**training), folder)
+
+
+@pytest.fixture(scope="module")
+def model(trained):
+    return guiltby.open_model(trained[0])
+
+
+@pytest.fixture
+def annotate(model, tmp_path):
+    def run(members, out=None, *, named=False, model=model, **options):
+        fasta = kingdoms.fasta(tmp_path / "new.fasta", members, named=named)
+        hits = kingdoms.hits(tmp_path / "hits.tsv", members, kingdoms.studied(FAMILIES))
+        return guiltby.annotate(fasta, model, out, hits=hits, **options)
+
+    return run
+
+
+def pairs(run):
+    return {(protein, term): x for protein, term, x in run.scores.to_frame().rows()}
+
+
+def calls(run):
+    return organism.terms_by_protein(run.to_frame().select("protein", "term").rows())
+
+
+def test_a_new_proteome_gets_its_families_activities_and_the_usual_files(annotate, tmp_path):
+    run = annotate(PLANT, tmp_path / "run")
+    assert all(activity(family) in calls(run)[name(taxon, family)] for taxon, family in PLANT)
+    assert organism.scores(tmp_path / "run") == pytest.approx(pairs(run), abs=1e-6)
+    assert {row["protein"] for row in organism.table(tmp_path / "run")} == {name(*m) for m in PLANT}
+    assert (tmp_path / "run/report.html").exists()
+    record = guiltby.open_run(tmp_path / "run").record
+    assert (record["command"], record["counts"]["targets"]) == ("annotate", len(PLANT))
+    assert record["model"]["counts"] == {"proteins": len(kingdoms.studied(FAMILIES)), "species": 4}
+
+
+def test_a_model_gives_the_same_scores_before_and_after_storing(annotate, trained):
+    assert pairs(annotate(PLANT, model=trained[1])) == pairs(annotate(PLANT, model=trained[0]))
+
+
+def test_a_model_is_plain_data(trained):
+    assert json.loads((trained[0] / "model.json").read_text())["format_version"] == 1
+    for path in trained[0].glob("*.zip"):
+        with ZipFile(path) as archive:
+            for member in set(archive.namelist()) - {"index.json"}:
+                assert np.load(archive.open(member), allow_pickle=False).dtype != object
+
+
+def test_a_stored_model_of_format_1_gives_the_scores_it_gave():
+    run = guiltby.annotate(STORED / "queries.fasta", STORED, hits=STORED / "hits.tsv")
+    rows = (line.split("\t") for line in (STORED / "expected.tsv").read_text().splitlines()[1:])
+    expected, found = {(protein, term): float(x) for protein, term, x in rows}, pairs(run)
+    assert max(expected.values()) > 0.8
+    for pair in expected.keys() | found.keys():
+        assert found.get(pair, 0.01) == pytest.approx(expected.get(pair, 0.01), abs=0.005)
+
+
+def test_scores_depend_on_neither_order_nor_workers(annotate):
+    with guiltby.parallel(2):
+        backwards = pairs(annotate(PLANT[::-1]))
+    assert backwards == pairs(annotate(PLANT))
+
+
+@pytest.mark.parametrize("options", [{}, {"named": True}, {"taxon": MOSS}])
+def test_a_plant_gets_no_leukocyte_terms_although_its_only_homologues_have_them(annotate, options):
+    lonely = [f for _, f in PLANT if kingdoms.is_special(f) and f % 3 == 0]
+    assert lonely
+    assert not any(
+        {T_CELL, LEUKOCYTE} & each for each in calls(annotate(PLANT, **options)).values()
+    )
+    in_a_cat = calls(annotate([(HUMAN, family) for _, family in PLANT], taxon=9685))
+    assert all(T_CELL in in_a_cat[name(HUMAN, family)] for family in lonely)
+
+
+def test_constraints_remove_a_term_and_those_below_it(annotate, tmp_path):
+    rules = tmp_path / "only_in_taxon.tsv"
+    rules.write_text(f"defined_class\ttaxon\n{LEUKOCYTE}\tNCBITaxon:10090\n")
+    nodes = tmp_path / "nodes.dmp"
+    nodes.write_text("".join(f"{taxon}\t|\t1\t|\tspecies\t|\n" for taxon in (1, 9606, 10090)))
+    both = [(taxon, family) for taxon in kingdoms.ANIMALS for family in range(10)]
+    free = pairs(annotate(both, named=True))
+    bound = pairs(annotate(both, named=True, constraints=[rules, nodes]))
+    lost = {(p, t) for p, t in free if p.startswith("s9606") and t in (LEUKOCYTE, T_CELL)}
+    assert max(free[pair] for pair in lost) > 0.5
+    assert bound == {pair: x for pair, x in free.items() if pair not in lost}
+    with pytest.raises(GuiltbyError, match="give --taxon"):
+        annotate(both, constraints=[rules, nodes])
+
+
+def test_a_query_with_a_reference_id_is_new_and_has_its_twin_as_homologue(annotate, tmp_path):
+    twin = name(HUMAN, 0)
+    annotate([(HUMAN, 0)], tmp_path / "run")
+    run = guiltby.open_run(tmp_path / "run")
+    assert find_protein(twin, run.study) == run.targets[0]
+    assert calls(run) == {twin: set(kingdoms.terms(HUMAN, 0))}
+    assert set(run.predictions.knowledge) == {"none"}
+    told = CliRunner().invoke(app, ["explain", str(tmp_path / "run"), twin, T_CELL]).output
+    assert f"reference:{twin}" in told
+
+
+def test_the_search_finds_homologues_and_an_orphan_gets_low_probabilities(model, tmp_path):
+    fasta = kingdoms.fasta(tmp_path / "new.fasta", PLANT[:15], named=False)
+    rng = np.random.default_rng(1)
+    with fasta.open("a") as file:
+        file.writelines(f">orphan{i}\n{''.join(rng.choice(RESIDUES, 90))}\n" for i in range(10))
+    found = pairs(guiltby.annotate(fasta, model, search="builtin"))
+    assert np.mean([found[name(*each), activity(each[1])] for each in PLANT[:15]]) > 0.8
+    assert 0 < np.mean([x for (protein, _), x in found.items() if "orphan" in protein]) < 0.2
+
+
+def test_isoforms_are_one_gene_with_the_longest_sequence(model, tmp_path):
+    first, second = (kingdoms.sequence(CRESS, family) for family in (2, 17))
+    fasta = tmp_path / "new.fasta"
+    fasta.write_text(f">g1.t1\n{second[:60]}\n>g1.t2\n{first}\n>g2.t1\n{second}\n")
+    run = guiltby.annotate(fasta, model, search="builtin")
+    assert len(run.targets) == 2
+    assert calls(run)["g1"] == {activity(2)}
+    assert find_protein("g1.t1", run.study) == find_protein("g1", run.study) == run.targets[0]
+
+
+def test_several_files_get_a_folder_each(trained, tmp_path):
+    files = [kingdoms.fasta(tmp_path / f"{t}.faa", [(t, 2), (t, 5)]) for t in (CRESS, MOSS)]
+    options = ["--model", trained[0], "--out", tmp_path / "out", "--search", "builtin"]
+    command = ["annotate", *map(str, files + options)]
+    assert CliRunner().invoke(app, command).exit_code == 0
+    for taxon in (CRESS, MOSS):
+        found = organism.terms_by_protein(organism.scores(tmp_path / f"out/{taxon}"))
+        assert found.keys() == {name(taxon, 2), name(taxon, 5)}
+    assert "--force" in str(CliRunner().invoke(app, command).exception)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (">a\nATGGCGTACGTAGCTAGCTAGCTAGCATCGATCG\n", "nucleotide"),
+        (">a\nMKVLLAEW\n>a\nMKVLLAEF\n", "line 3: the id 'a' is used twice"),
+        ("a\tGO:0008150\n", "not a FASTA"),
+    ],
+)
+def test_a_bad_file_among_several_stops_before_any_work(model, tmp_path, text, message):
+    good, bad = kingdoms.fasta(tmp_path / "good.fasta", PLANT[:2]), tmp_path / "bad.fasta"
+    bad.write_text(text)
+    with pytest.raises(GuiltbyError, match=message):
+        guiltby.annotate(bad, model, tmp_path / "out")
+    with pytest.raises(GuiltbyError, match=message):
+        list(guiltby.annotate_each([good, bad], model, tmp_path / "out"))
+    assert not (tmp_path / "out").exists()
+
+
+def test_hits_of_other_proteins_are_refused(model, tmp_path):
+    hits = kingdoms.hits(tmp_path / "hits.tsv", [(MOSS, 1)], kingdoms.studied(3))
+    with pytest.raises(GuiltbyError, match="match those of the FASTA file"):
+        guiltby.annotate(kingdoms.fasta(tmp_path / "new.fasta", PLANT), model, hits=hits)
+
+
+def test_an_unusable_model_is_named(tmp_path):
+    def opening(message):
+        with pytest.raises(GuiltbyError, match=message):
+            guiltby.open_model(tmp_path / "model")
+
+    opening("is no finished model")
+    shutil.copytree(STORED, tmp_path / "model")
+    learnt, record = tmp_path / "model/learnt.zip", tmp_path / "model/model.json"
+    learnt.write_bytes(learnt.read_bytes()[:-100])
+    opening(r"learnt\.zip: is damaged")
+    record.write_text(json.dumps(json.loads(record.read_text()) | {"format_version": 99}))
+    opening("upgrade guiltby")
+
+
+def test_training_keeps_only_annotated_sequences_and_says_what_it_leaves(tmp_path):
+    files = organism.write(tmp_path, "sequences", "hits", "network")
+    command = ["train", *organism.as_options(files), "--out", tmp_path / "model", "--aspect", "F"]
+    assert CliRunner().invoke(app, list(map(str, command))).exit_code == 0
+    model = guiltby.open_model(tmp_path / "model")
+    assert list(model.reference.proteins) == organism.IDS[: len(organism.ANNOTATED)]
+    notices = "\n".join(model.record["notices"])
+    assert "leaves out: network" in notices
+    assert "2 annotated proteins have no sequence" in notices
+    with pytest.raises(GuiltbyError, match="the model has F, but not P"):
+        guiltby.annotate(files["sequences"], model, aspects="P")
+    with pytest.raises(GuiltbyError, match="--force"):
+        guiltby.train(guiltby.read_study(**files), tmp_path / "model")
+    with pytest.raises(GuiltbyError, match="give --sequences"):
+        guiltby.train(guiltby.read_study(**files | {"sequences": None}))
+
+
+def test_a_models_features_carry_over_to_proteins_without_homologues(tmp_path):
+    files = organism.write(tmp_path, "sequences", "hits", "features")
+    model = guiltby.train(guiltby.read_study(**files), aspects="F")
+    rng, fasta = np.random.default_rng(0), tmp_path / "new.fasta"
+    new = organism.UNKNOWN
+    fasta.write_text(
+        "".join(f">{organism.IDS[i]}\n{''.join(rng.choice(RESIDUES, 80))}\n" for i in new)
+    )
+    with pytest.raises(GuiltbyError, match="needs --features with the same 12 columns"):
+        guiltby.annotate(fasta, model)
+    run = guiltby.annotate(fasta, model, features=files["features"], search="builtin")
+    assert list(run.study.proteins[run.targets]) == [organism.IDS[i] for i in new]
+    found = pairs(run)
+    right = [found.get((organism.IDS[i], organism.ACTIVITIES[organism.family(i)]), 0) for i in new]
+    assert np.mean(right) > 2 / organism.MODULES
+
+
+def test_a_model_embeds_new_sequences_itself(tmp_path):
+    pytest.importorskip("torch")
+    files = kingdoms.training_files(tmp_path, 20)
+    guiltby.train(guiltby.read_study(**files), tmp_path / "model", esm="8M")
+    fasta = kingdoms.fasta(tmp_path / "new.fasta", [(HUMAN, 3)])
+    run = guiltby.annotate(fasta, tmp_path / "model", search="builtin")
+    (table,) = run.study.evidence.profiles
+    twin = list(run.study.proteins).index(f"reference:{name(HUMAN, 3)}")
+    assert table.values.shape[1] == 320
+    assert np.array_equal(table.values[-1], table.values[twin])
+    assert "esm" in run.predictions.shares
+
+
+def lab(folder, members, annotated=(), **more):
+    folder.mkdir(exist_ok=True)
+    files = {"sequences": kingdoms.fasta(folder / "lab.fasta", members), "search": "builtin"}
+    if annotated:
+        files["annotations"] = kingdoms.annotations(folder / "lab.tsv", annotated)
+        files["ontology"] = kingdoms.ontology(folder / "go.obo")
+    return guiltby.read_study(**files, **more)
+
+
+def test_predict_learns_from_a_model_what_its_own_evidence_cannot_tell(model, tmp_path):
+    members = [(CRESS, family) for family in range(240)]
+    study, unknown = lab(tmp_path, members, members[::2]), members[1::2]
+    found = [pairs(run := guiltby.predict(study, model=each)) for each in (None, model)]
+    alone, helped = (
+        np.mean([x.get((name(*m), activity(m[1])), 0) for m in unknown]) for x in found
+    )
+    assert alone < 0.3 < 0.7 < helped
+    assert all(reasons.startswith("model") for reasons in run.predictions.evidence[:20])
+
+
+def test_a_model_does_not_hand_a_study_its_own_labels_back(tmp_path):
+    # No two of these are related, so only a leak could predict them.
+    members = [(CRESS, family) for family in range(240)]
+    strangers = [(HUMAN, family) for family in range(240, 360)]
+    leaky = guiltby.train(lab(tmp_path / "all", members + strangers, members + strangers))
+    run = guiltby.predict(lab(tmp_path / "own", members, members[:200]), model=leaky)
+    accuracy = run.record["aspects"]["P"]["unknown"]["accuracy"]
+    assert accuracy["fmax"] < accuracy["naive_fmax"] + 0.15
+    assert "240 of the model's proteins" in run.record["notices"][0]
+    whole = guiltby.predict(lab(tmp_path / "all", members + strangers, members), model=leaky)
+    assert "the model is left out" in whole.record["notices"][0]
+
+
+def test_without_annotations_predict_is_annotate_and_spreads_along_a_network(model, tmp_path):
+    members = [(CRESS, family) for family in range(120)]
+    links = [(name(*a), name(*b)) for a in members for b in members if a[1] // 15 == b[1] // 15]
+    links += [("unsequenced", name(*each)) for each in members[:15]]
+    (tmp_path / "links.tsv").write_text("".join(f"{a}\t{b}\n" for a, b in links))
+    study = lab(tmp_path, members, network=tmp_path / "links.tsv")
+    plain = guiltby.predict(study, model=model, spread=False)
+    annotated = pairs(guiltby.annotate(tmp_path / "lab.fasta", model, search="builtin"))
+    assert {k: x for k, x in pairs(plain).items() if k[0] != "unsequenced"} == annotated
+    assert "unsequenced" not in calls(plain)
+
+    run = guiltby.predict(study, tmp_path / "run", model=model, spread=True)
+    assert activity(0) in calls(run)["unsequenced"]
+    reasons = {row["protein"]: row["evidence"] for row in organism.table(tmp_path / "run")[::-1]}
+    assert reasons["unsequenced"].startswith("links")
+    found = run.predictions
+    assert found.baseline + sum(found.shares.values()) == pytest.approx(found.probability, abs=1e-3)
+
+
+def test_a_network_that_says_nothing_is_not_spread_over(model, tmp_path):
+    members, rng = [(CRESS, family) for family in range(120)], np.random.default_rng(0)
+    lines = (f"{name(CRESS, a)}\t{name(CRESS, b)}\n" for a, b in rng.integers(120, size=(600, 2)))
+    (tmp_path / "links.tsv").write_text("".join(lines))
+    study = lab(tmp_path, members, network=tmp_path / "links.tsv")
+    run = guiltby.predict(study, model=model, spread=True)
+    assert run.record["aspects"]["P"]["model"]["spreading"]["links"] < 0.2
