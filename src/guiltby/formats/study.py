@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +37,7 @@ from guiltby.formats.identifiers.lookup import (
     read_protein_list,
 )
 from guiltby.formats.identifiers.maps import read_id_map
-from guiltby.formats.identifiers.names import species
+from guiltby.formats.identifiers.names import species, stem
 from guiltby.formats.networks import read_network
 from guiltby.formats.ontology import read_ontology
 from guiltby.formats.parts import Context, Part
@@ -46,7 +47,7 @@ from guiltby.formats.register import Census, Register
 __all__ = ["annotations_for", "find_protein", "find_proteins", "load_study", "read_protein_list"]
 
 
-def _read_sequences(file: InputFile, source: Source, context: Context) -> Part:
+def _read_sequences(file: InputFile) -> Part:
     fasta = read_fasta(file)
 
     def build(name: str, places: Indices, size: int) -> list[tuple[int, str]]:
@@ -56,7 +57,6 @@ def _read_sequences(file: InputFile, source: Source, context: Context) -> Part:
 
 
 _READERS: dict[str, Callable[[InputFile, Source, Context], Part]] = {
-    "sequences": _read_sequences,
     "network": read_network,
     **dict.fromkeys(("expression", "features"), read_profiles),
     **dict.fromkeys(("domains", "complexes", "localization"), read_groups),
@@ -64,6 +64,7 @@ _READERS: dict[str, Callable[[InputFile, Source, Context], Part]] = {
     "orthologs": read_groups,
 }
 """In the order of reading: a protein goes by the id of the first file that has it."""
+_ROLES = "sequences", *_READERS
 
 
 def load_study(inputs: Inputs, *, problems: list[GuiltbyError] | None = None) -> Study:
@@ -85,18 +86,23 @@ def load_study(inputs: Inputs, *, problems: list[GuiltbyError] | None = None) ->
     ontology = read_ontology(*scheme) if scheme else _implied(found, inputs.flat, refuse)
     stated = [usable_rows(each, ontology) for each in found]
 
-    register, parts = Register(maps, inputs.taxon), []
+    # Sequences are read first, as their headers tell which annotated ids are of one gene.
+    files = [InputFile(source.path, role) for role, _, source in sources]
+    parts = [_read_sequences(file) for file in files[: len(inputs.sequences)]]
+    genes = {stem(name): gene for part in parts for name, gene in part.roster.genes.items() if gene}
+    register = Register(maps, inputs.taxon)
     for each in found:
-        register.add(each.file, each.roster)
-    for role, _, source in track(sources, "Reading", len(sources)):
-        file = InputFile(source.path, role)
-        parts.append(_READERS[role](file, source, register.context()))
-        register.add(file, parts[-1].roster)
+        own = {name: genes[stem(name)] for name in each.roster.ids if genes and stem(name) in genes}
+        register.add(each.file, replace(each.roster, genes=own | each.roster.genes))
+    for at, (role, _, source) in enumerate(track(sources, "Reading", len(sources))):
+        if role != "sequences":
+            parts.append(_READERS[role](files[at], source, register.context()))
+        register.add(files[at], parts[at].roster)
     census = register.close()
     for error in joins.mismatches(census.files, census.proteins):
         refuse(error)
 
-    built: dict[str, list[Any]] = {role: [] for role in _READERS}
+    built: dict[str, list[Any]] = {role: [] for role in _ROLES}
     size = len(census.proteins)
     for (role, name, _), joined in zip(sources, census.files[len(found) :], strict=True):
         built[role] += parts.pop(0).build(name, joined.places, size)
@@ -152,18 +158,18 @@ def _sources(inputs: Inputs) -> Iterator[tuple[str, str, Source]]:
     """Each evidence file with its role, and a short name that no other has."""
     given = [
         (role, each if isinstance(each, Source) else Source(each))
-        for role in _READERS
+        for role in _ROLES
         for each in getattr(inputs, role)
     ]
     taken = [source.name for _, source in given if source.name]
     if repeated := [name for name in taken if taken.count(name) > 1]:
         raise GuiltbyError(f"two sources have the name {repeated[0]!r}")
     for role, source in given:
-        name = stem = source.name or _short_name(source.path)
+        name = base = source.name or _short_name(source.path)
         copies = 1
         while not source.name and name in taken:
             copies += 1
-            name = f"{stem}-{copies}"
+            name = f"{base}-{copies}"
         if role not in ("sequences", "hits"):
             taken.append(name)
         yield role, name, source

@@ -37,6 +37,20 @@ def test_a_gene_keeps_its_longest_isoform(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("annotations", "proteins", "annotated"),
+    [("p1\ta\np2\tb\np3\tb\n", ["g1", "g2"], [0, 0, 1]), ("p1\ta\np3\tb\n", ["p1", "p3"], [0, 1])],
+)
+def test_annotated_isoforms_are_one_protein_so_no_split_parts_them(
+    tmp_path, annotations, proteins, annotated
+):
+    content = ">p1 gene:g1\nMEEP\n>p2 gene:g1\nMEEPW\n>p3 gene:g2\nMF\n"
+    study = read_study(**write(tmp_path, sequences=content, annotations=annotations))
+    assert study.proteins.tolist() == proteins
+    assert study.evidence.sequences.tolist() == ["MEEPW", "MF"]
+    assert sorted(study.annotations.protein) == annotated
+
+
+@pytest.mark.parametrize(
     ("content", "message"),
     [
         ("\n>a\nMEEP\nMEEP\n>b\nMF\n>a other\nMW\n", "line 7: the id 'a' is used twice"),
