@@ -4,13 +4,13 @@ In the index, `{"$": kind, ...}` stands for a value that JSON lacks. Nothing is 
 """
 
 import json
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
+from io import BytesIO
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 from scipy import sparse
@@ -20,7 +20,7 @@ from guiltby.core.errors import GuiltbyError
 
 
 def write_bundle(path: Path, content: Any) -> None:
-    """Mappings and dataclasses come back as dicts, and other collections as lists."""
+    """Mappings and dataclasses come back as dicts, and tuples as lists."""
     with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         index = json.dumps(_packed(content, archive))
         with archive.open("index.json", "w", force_zip64=True) as file:
@@ -37,7 +37,11 @@ def understood(path: Path) -> Iterator[None]:
     """Blame the file for whatever goes wrong in taking it apart."""
     try:
         yield
-    except (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
+    except FileNotFoundError:
+        raise GuiltbyError("is missing", path=path) from None
+    except (GuiltbyError, MemoryError, PermissionError):
+        raise
+    except Exception as error:  # One wrong byte can upset ZIP, zlib, JSON or NumPy in any way.
         raise GuiltbyError(f"is damaged ({error})", path=path) from None
 
 
@@ -90,8 +94,8 @@ def _unpacked(value: Any, archive: ZipFile) -> Any:
         case {"$": "names"}:
             return as_names(value["names"])
         case {"$": "array"}:
-            with archive.open(value["file"]) as file:
-                return np.lib.format.read_array(file, allow_pickle=False)
+            # Read whole, so that the checksum is verified before the header is believed.
+            return np.load(BytesIO(archive.read(value["file"])), allow_pickle=False)
         case {"$": "sparse"}:
             parts = tuple(_unpacked(value["parts"], archive))
             matrix = sparse.csr_array(parts, shape=tuple(value["shape"]))

@@ -1,5 +1,6 @@
 """The folder of a finished run."""
 
+from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import BinaryIO
 import numpy as np
 
 from guiltby.core.arrays import Floats
+from guiltby.core.errors import GuiltbyError
 from guiltby.core.run import Predictions, Run
 from guiltby.core.scores import Scores
 from guiltby.core.trails import Trail
@@ -64,4 +66,16 @@ def open_run(folder: str | PathLike[str]) -> Run:
             "predictions": Predictions(**stored["predictions"]),
             "trails": tuple(Trail(**each) for each in stored["trails"]),
         }
-        return Run(**(stored | rebuilt))
+        run = Run(**(stored | rebuilt))
+    with understood(Path(folder, RECORD)):
+        described = list(record["aspects"]), record["counts"]["predictions"]
+    if described != (list(run.cutoffs), len(run.predictions)):
+        raise GuiltbyError(f"its {RECORD} and {DETAILS} are of different runs", path=folder)
+    return run
+
+
+def holds_calls(folder: Path) -> bool:
+    """Whether the folder's `calls.tsv` is a run's, and not a user's file of that name."""
+    with suppress(GuiltbyError):
+        return read_record(folder / RECORD, "run", FORMAT_VERSION).get("scores", {}).get("calls")
+    return False

@@ -8,14 +8,14 @@ import numpy as np
 
 from guiltby.core.arrays import Floats, Mask, mask_of
 from guiltby.core.ontology import ASPECT_NAMES
-from guiltby.core.run import LOWEST_KEPT, Run
+from guiltby.core.run import Run
 from guiltby.core.study import FEWEST_PROTEINS
 from guiltby.report.explanation_text import as_text
 from guiltby.report.witnesses import Reason, Statement, Witnesses, listed_statements
 
 FORMAT_VERSION = 1
 Status = Literal[
-    "called", "implied", "below-cutoff", "root", "known", "denied",
+    "called", "implied", "uninformative", "below-cutoff", "root", "known", "denied",
     "aspect-skipped", "not-trained", "not-a-target", "no-evidence",
 ]  # fmt: skip
 
@@ -131,6 +131,9 @@ class Case:
         if implying := tuple(map(self._call, self.called[below[self.called]])):
             summary = "Called, but not listed, because more specific calls imply it."
             return replace(scored, status="implied", summary=summary, implied_by=implying)
+        if probability >= cutoff:
+            summary = "Called, but not listed: bare protein binding says nothing of a function."
+            return replace(scored, status="uninformative", summary=summary)
         return replace(scored, nearest=self._nearest(term))
 
     def _with_shares(self, scored: Verdict, row: int) -> Verdict:
@@ -166,16 +169,13 @@ class Case:
             if obstacle := self._obstacle(aspect):
                 notes.append(obstacle[1])
             elif aspect not in self.ontology.aspects[self.called]:
-                here = self._probabilities * (self.ontology.aspects == aspect)
-                best, cutoff = (
-                    self._call(int(here.argmax())),
-                    self.run.cutoffs[aspect][self.protein],
-                )
-                likeliest = f"the likeliest is {best.name} ({best.term}), at {best.probability:.3f}"
-                notes.append(
-                    f"No new term in {ASPECT_NAMES[aspect]} reaches the cut-off of {cutoff:.2f}; "
-                    f"{likeliest if here.any() else f'all are below {LOWEST_KEPT}'}."
-                )
+                cutoff, found = self.run.cutoffs[aspect][self.protein], self._probabilities
+                misses = found * (self.ontology.aspects == aspect) * (found < cutoff)
+                note = f"Nothing new in {ASPECT_NAMES[aspect]} at the cut-off of {cutoff:.2f}"
+                if misses.any():
+                    best = self._call(int(misses.argmax()))
+                    note += f"; the nearest miss is {best.name}, at {best.probability:.3f}"
+                notes.append(f"{note}.")
         return tuple(dict.fromkeys(notes))
 
     def _nearest(self, term: int) -> Call | None:

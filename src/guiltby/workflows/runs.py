@@ -70,6 +70,7 @@ def finish_run(
     needs = METHODS[record["method"]].needs if record["method"] in METHODS else tuple(Need)
     trails = trails_of(study, needs, targets)
     judged = mask_of(targets, len(study)) & usable(study.evidence, needs).covered
+    earlier_calls = output.folder is not None and files.holds_calls(output.folder)
     with ExitStack() as stack:
         folder = None
         if output.folder is not None:
@@ -81,12 +82,15 @@ def finish_run(
             aspect = predictor.study.aspect or study.aspects[0]
             findings[aspect] = Findings.of(predictor, probabilities, judged, trails)
         described = {**record, **_about(study, needs, output), "notices": notices}
+        calls = described["scores"]["calls"] = bool(folder and (folder / files.CALLS).exists())
         run = _assembled(study, targets, judged, findings, trails, described)
         if folder is not None:
             from guiltby.report.run import run_report
 
             files.write_run(run, folder)
             (folder / files.PAGE).write_text(run_report(run), encoding="utf-8")
+    if output.folder and earlier_calls and not calls:
+        (output.folder / files.CALLS).unlink(missing_ok=True)
     return run
 
 

@@ -21,7 +21,7 @@ def write_parquet(calls: Calls, path: Path) -> None:
 
 
 def write_excel(calls: Calls, path: Path) -> None:
-    """The most specific calls, the most informative first, with the run's reasons where it gave them."""
+    """The most specific calls, the most informative first, with the reasons that a run kept."""
     from xlsxwriter import Workbook
 
     rows = calls.rows(calls.specific)
