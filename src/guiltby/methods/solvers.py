@@ -1,5 +1,6 @@
 """Linear systems over a network, for many right-hand sides, without a dense matrix."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -13,8 +14,9 @@ from guiltby.core.arrays import Floats, Indices, Sparse, blocks, reciprocal
 from guiltby.core.events import notify
 from guiltby.core.jobs import run_jobs
 
-WIDTH = 64
+WIDTH = 128
 """Columns solved together: enough to fill vector registers, few enough to stay in cache."""
+CACHE_LINE = 64
 
 
 class Operator(Protocol):
@@ -71,7 +73,8 @@ def _solve_columns(
     dense = targets if isinstance(targets, np.ndarray) else targets.toarray()
     residual = np.array(dense, dtype=np.result_type(dense, np.float32), order="C")
     scale = reciprocal(operator.diagonal).astype(residual.dtype)
-    solution, direction = np.zeros_like(residual), scale[:, None] * residual
+    solution, direction = np.zeros_like(residual), _aligned(residual.shape, residual.dtype)
+    np.multiply(scale[:, None], residual, out=direction)
     size = _column_products(residual, direction)
     goal = tolerance**2 * size
     for _ in range(steps):
@@ -127,15 +130,27 @@ def in_columns(job: Callable[[Indices], Floats], indices: Indices) -> Floats:
 
 def product(matrix: Sparse, block: Floats) -> Floats:
     """`matrix @ block` for about `WIDTH` columns: faster than SciPy's, and without the GIL."""
-    result = np.zeros((matrix.shape[0], block.shape[1]), block.dtype)
-    _add_product(matrix.indptr, matrix.indices, matrix.data, np.ascontiguousarray(block), result)
+    source = block
+    if block.ctypes.data % CACHE_LINE or not block.flags.c_contiguous:
+        source = _aligned(block.shape, block.dtype)
+        source[:] = block
+    result = _aligned((matrix.shape[0], block.shape[1]), block.dtype)
+    _multiply(matrix.indptr, matrix.indices, matrix.data, source, result)
     return result
 
 
+def _aligned(shape: tuple[int, ...], dtype: np.dtype) -> Floats:
+    """An empty array that starts on a cache line. Loads across two lines cost a third more."""
+    space = np.empty(math.prod(shape) * dtype.itemsize + CACHE_LINE, np.uint8)
+    return np.ndarray(shape, dtype, space, -space.ctypes.data % CACHE_LINE)
+
+
 @njit(nogil=True, cache=True, fastmath={"contract"})
-def _add_product(starts: Indices, columns: Indices, values: Floats, x: Floats, out: Floats) -> None:
+def _multiply(starts: Indices, columns: Indices, values: Floats, x: Floats, out: Floats) -> None:
     for i in range(len(out)):
         at, end = starts[i], starts[i + 1]
+        for k in range(x.shape[1]):
+            out[i, k] = 0
         # Four entries a pass, as reading and writing the output row is what costs.
         while at + 4 <= end:
             p, q, r, s = columns[at], columns[at + 1], columns[at + 2], columns[at + 3]

@@ -16,7 +16,7 @@ from guiltby.methods.fcml.wiring import Wiring
 from guiltby.methods.network_options import AUGMENT_HELP, NetworkOptions
 from guiltby.methods.parameters import parameter
 from guiltby.methods.protocol import Calls
-from guiltby.methods.solvers import solve
+from guiltby.methods.solvers import in_columns, solve
 
 BOUNDARY_HELP = "Where calls begin: zero, or for each term the best cut by balanced error or by f1."
 
@@ -66,6 +66,9 @@ class GreenModel:
         return self.wiring.reached(self.study.labels.known)
 
     def score(self, proteins: Indices) -> Floats:
+        return in_columns(self._score, proteins)
+
+    def _score(self, proteins: Indices) -> Floats:
         members, known = self.spread.rows(proteins)
         # Y is twice the 0/1 labels less this, in the known rows.
         offset = 2 * self.study.labels.prior if self.method.center else 1

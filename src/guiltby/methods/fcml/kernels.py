@@ -49,8 +49,11 @@ class GreensFunction:
         return _averaging(self._members.multiply(self.diagonal).tocsr())
 
     def __matmul__(self, block: Floats) -> Floats:
-        lifted = block + product(self._by_degree, block)[self.wiring.component]
-        return self.diagonal[:, None] * lifted - self.wiring @ block
+        image = product(self._by_degree, block)[self.wiring.component]
+        image += block
+        image *= self.diagonal[:, None]
+        image -= self.wiring @ block
+        return image
 
     def __call__(self, block: Floats) -> Floats:
         return self._centred(solve(self, self._centred(block)))
@@ -140,5 +143,5 @@ class Spread:
         if 4 * terms <= size:
             found = self.whole.of_proteins(proteins)
         else:
-            found = in_columns(self._of_proteins, proteins)
+            found = self._of_proteins(proteins)
         return found[:, :-1], found[:, -1:]
