@@ -66,7 +66,8 @@ def write_record(path: Path, record: Mapping[str, Any]) -> None:
 
 def _packed(value: Any, archive: ZipFile) -> Any:
     if sparse.issparse(value):
-        parts = _packed([value.data, value.indices, value.indptr], archive)
+        narrow = value.indices.astype(np.min_scalar_type(value.shape[1]))
+        parts = _packed([value.data, narrow, value.indptr], archive)
         return {"$": "sparse", "shape": list(map(int, value.shape)), "parts": parts}
     if isinstance(value, np.ndarray) and value.dtype == object:
         return {"$": "names", "names": value.tolist()}

@@ -1,17 +1,18 @@
 """Why a run called a term for a protein, or why it did not."""
 
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cache, partial
 from typing import Any, Literal
 
 import numpy as np
 
-from guiltby.core.arrays import Floats, Mask, mask_of
+from guiltby.core.annotations import Annotations
+from guiltby.core.arrays import Mask, mask_of
 from guiltby.core.ontology import ASPECT_NAMES
 from guiltby.core.run import Run
 from guiltby.core.study import FEWEST_PROTEINS
 from guiltby.report.explanation_text import as_text
-from guiltby.report.witnesses import Reason, Statement, Witnesses, listed_statements
+from guiltby.report.witnesses import Reason, Statement, Witnesses, listed
 
 FORMAT_VERSION = 1
 Status = Literal[
@@ -80,24 +81,31 @@ class Case:
         self.study, self.ontology = run.study, run.study.ontology
         self.rows = np.flatnonzero(run.predictions.protein == protein)
         self.called = run.predictions.term[self.rows]
-        self.training = run.study.annotations.with_codes(run.study.codes)
-        self.training &= ~run.study.annotations.negated
-        self.witnesses = {a: Witnesses(run, protein, a, self.training) for a in run.cutoffs}
+        self.probabilities = run.probabilities[[protein]].toarray()[0]
+        self.descendants = self.ontology.ancestors.T.tocsr()
+        statements = run.study.annotations
+        learnt = statements.with_codes(run.study.codes) & ~statements.negated
+        self.training, own = statements.where(learnt), statements.protein == protein
+        self.known, self.denied, self.suggested = (
+            statements.where(own & kind)
+            for kind in (learnt, statements.negated, ~learnt & ~statements.negated)
+        )
+        self.witnesses = cache(partial(Witnesses, run, protein, training=self.training))
 
     def explanation(self, term: int | None = None) -> Explanation:
         study, protein = self.study, self.protein
         return Explanation(
             study.proteins[protein],
             study.display_names[protein],
-            self._stated(~self.ontology.roots, self.training),
+            self._stated(self.known, ~self.ontology.roots),
             self._notes() if term is None else (),
             None if term is None else self.ontology.ids[term],
             tuple(map(self.verdict, self.called if term is None else [term])),
         )
 
     def verdict(self, term: int) -> Verdict:
-        ontology, statements = self.ontology, self.study.annotations
-        aspect, below = ontology.aspects[term], ontology.ancestors[:, [term]].toarray()[:, 0] > 0
+        ontology, aspect = self.ontology, self.ontology.aspects[term]
+        below = mask_of(self.descendants[[term]].indices, len(ontology))
 
         def because(status: Status, summary: str, **more: Any) -> Verdict:
             return Verdict(
@@ -106,28 +114,28 @@ class Case:
 
         if ontology.roots[term]:
             return because("root", "Never predicted: it is a root, which every protein has.")
-        if known := self._stated(below, self.training):
+        if known := self._stated(self.known, below):
             return because("known", "Not predicted, because it is known already.", statements=known)
-        if denials := self._stated(self._above(term), statements.negated):
+        if denials := self._stated(self.denied, self._above(term)):
             return because("denied", "Not predicted: a NOT rules it out.", statements=denials)
         if obstacle := self._obstacle(aspect):
             return because(*obstacle)
         if not self.run.prior[term]:
-            held = below[statements.term[self.training]].any()
+            held = below[self.training.term].any()
             cause = "--terms left it out" if held else "no training protein has it"
             return because("not-trained", f"Not predicted: {cause}.", nearest=self._nearest(term))
-        probability, cutoff = self._probabilities[term], self.run.cutoffs[aspect][self.protein]
+        probability, cutoff = self.probabilities[term], self.run.cutoffs[aspect][self.protein]
         scored = because(
             "below-cutoff",
             "Not called: its probability is below the cut-off.",
             probability=_shown(probability) if probability else None,
             cutoff=_shown(cutoff),
             prior=_shown(self.run.prior[term]),
-            statements=self._stated(below, ~statements.negated),
+            statements=self._stated(self.suggested, below),
         )
         if term in self.called:
-            return self._with_shares(scored, self.rows[self.called == term][0])
-        scored = replace(scored, reasons=tuple(self.witnesses[aspect].reasons(term, {})))
+            return self._with_shares(scored, below, self.rows[self.called == term][0])
+        scored = replace(scored, reasons=tuple(self.witnesses(aspect).reasons(term, below, {})))
         if implying := tuple(map(self._call, self.called[below[self.called]])):
             summary = "Called, but not listed, because more specific calls imply it."
             return replace(scored, status="implied", summary=summary, implied_by=implying)
@@ -136,7 +144,7 @@ class Case:
             return replace(scored, status="uninformative", summary=summary)
         return replace(scored, nearest=self._nearest(term))
 
-    def _with_shares(self, scored: Verdict, row: int) -> Verdict:
+    def _with_shares(self, scored: Verdict, below: Mask, row: int) -> Verdict:
         found = self.run.predictions
         shares = {source: _shown(each[row], 6) for source, each in found.shares.items()}
         return replace(
@@ -145,7 +153,7 @@ class Case:
             summary="Called.",
             baseline=_shown(found.baseline[row], 6),
             shares_from=self.run.record["aspects"][scored.aspect]["shares"],
-            reasons=tuple(self.witnesses[scored.aspect].reasons(found.term[row], shares)),
+            reasons=tuple(self.witnesses(scored.aspect).reasons(found.term[row], below, shares)),
         )
 
     def _obstacle(self, aspect: str) -> tuple[Status, str] | None:
@@ -169,7 +177,7 @@ class Case:
             if obstacle := self._obstacle(aspect):
                 notes.append(obstacle[1])
             elif aspect not in self.ontology.aspects[self.called]:
-                cutoff, found = self.run.cutoffs[aspect][self.protein], self._probabilities
+                cutoff, found = self.run.cutoffs[aspect][self.protein], self.probabilities
                 misses = found * (self.ontology.aspects == aspect) * (found < cutoff)
                 note = f"Nothing new in {ASPECT_NAMES[aspect]} at the cut-off of {cutoff:.2f}"
                 if misses.any():
@@ -180,7 +188,7 @@ class Case:
 
     def _nearest(self, term: int) -> Call | None:
         cutoff = self.run.cutoffs[self.ontology.aspects[term]][self.protein]
-        reached = np.flatnonzero(self._probabilities >= cutoff)
+        reached = np.flatnonzero(self.probabilities >= cutoff)
         theirs, own = self.ontology.ancestors[reached], self._above(term) & ~self.ontology.roots
         shared = theirs @ own
         likeness = shared / (theirs @ ~self.ontology.roots + own.sum() - shared)
@@ -188,19 +196,13 @@ class Case:
 
     def _call(self, term: int) -> Call:
         ontology = self.ontology
-        return Call(ontology.ids[term], ontology.names[term], _shown(self._probabilities[term]))
+        return Call(ontology.ids[term], ontology.names[term], _shown(self.probabilities[term]))
 
     def _above(self, term: int) -> Mask:
         return mask_of(self.ontology.ancestors[[term]].indices, len(self.ontology))
 
-    def _stated(self, terms: Mask, among: Mask) -> tuple[Statement, ...]:
-        statements = self.study.annotations
-        chosen = among & (statements.protein == self.protein) & terms[statements.term]
-        return tuple(listed_statements(self.study, chosen).get(self.protein, ()))
-
-    @cached_property
-    def _probabilities(self) -> Floats:
-        return self.run.probabilities[[self.protein]].toarray()[0]
+    def _stated(self, own: Annotations, terms: Mask) -> tuple[Statement, ...]:
+        return tuple(listed(own.where(terms[own.term])).get(self.protein, ()))
 
 
 def _shown(value: float, decimals: int = 4) -> float:

@@ -1,14 +1,15 @@
 """Who speaks for a term on a protein's behalf: partners, homologues, groups and its own terms."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import chain
+from typing import Any
 
 import numpy as np
 
-from guiltby.core.arrays import Mask, Sparse, binary, mask_of
+from guiltby.core.annotations import Annotations
+from guiltby.core.arrays import Mask, mask_of
 from guiltby.core.run import Run
-from guiltby.core.study import Study
 from guiltby.core.trails import Trail
 from guiltby.methods.own_terms import own_statements
 
@@ -61,11 +62,11 @@ class Reason:
     """Those in which the term is at least as common as in the whole study."""
 
 
-def listed_statements(study: Study, chosen: Mask) -> dict[int, list[Statement]]:
-    """By protein: each term of the `chosen` statements once, with its evidence codes."""
-    statements, ontology = study.annotations, study.ontology
+def listed(statements: Annotations) -> dict[int, list[Statement]]:
+    """By protein: each stated term once, with its evidence codes."""
+    ontology = statements.ontology
     codes: dict[int, dict[int, set[str]]] = {}
-    columns = (getattr(statements, name)[chosen].tolist() for name in ("protein", "term", "code"))
+    columns = (getattr(statements, name).tolist() for name in ("protein", "term", "code"))
     for protein, term, code in zip(*columns, strict=True):
         codes.setdefault(protein, {}).setdefault(term, set()).add(code)
     return {
@@ -77,77 +78,69 @@ def listed_statements(study: Study, chosen: Mask) -> dict[int, list[Statement]]:
     }
 
 
-@dataclass(frozen=True, eq=False)
 class Witnesses:
-    """Of one protein, in one aspect."""
+    """Those around one protein that have some term of one aspect, and so have a say."""
 
-    run: Run
-    protein: int
-    aspect: str
-    training: Mask
-    """The statements that were learnt from."""
+    def __init__(self, run: Run, protein: int, aspect: str, training: Annotations) -> None:
+        study, ontology, trails = run.study, run.study.ontology, list(run.trails)
+        self.study, self.prior, self.symbols = study, run.prior, study.display_names
+        here = mask_of(ontology.terms_of(aspect), len(ontology))[training.term]
+        self.theirs = training.where(here & (training.protein != protein))
+        annotated = mask_of(self.theirs.protein, len(study))
+        if run.record["aspects"][aspect]["shares"] == "model":
+            trails += [
+                Trail(source, OWN, study.annotations.cells(chosen), ontology.ids)
+                for source, chosen in own_statements(study, aspect).items()
+            ]
+        self.circles = {trail: _circle(trail, protein, annotated) for trail in trails}
+        linked = [list(each) for trail, each in self.circles.items() if trail.groups is None]
+        self.of_partners = self.theirs.where(np.isin(self.theirs.protein, list(chain(*linked))))
 
-    def reasons(self, term: int, shares: Mapping[str, float]) -> list[Reason]:
-        """One for each source with a share or a witness; the largest share or majority first."""
-        study, found = self.run.study, []
-        statements, below = study.annotations, study.ontology.ancestors[:, [term]].toarray()[:, 0]
-        stating = self.training & (below > 0)[statements.term]
-        holders = mask_of(statements.protein[stating], len(study))
-        for trail, heard in self._heard:
-            support, share = self._support(trail, holders), shares.get(trail.source)
+    def reasons(self, term: int, below: Mask, shares: Mapping[str, float]) -> list[Reason]:
+        """One for each source with a share or a witness; the largest share or majority first.
+
+        `below` marks the term and its descendants.
+        """
+        holders = mask_of(self.theirs.protein[below[self.theirs.term]], len(self.study))
+        stated, found = listed(self.of_partners.where(below[self.of_partners.term])), []
+        for trail, circle in self.circles.items():
             partners, groups = [], []
             if trail.groups is None:
-                partners = list(self._partners(support, stating))
+                partners = [
+                    Partner(self.study.proteins[each], self.symbols[each], weight, stated[each])
+                    for each, weight in circle.items()
+                    if holders[each]
+                ]
             else:
-                groups = list(self._groups(trail, support, heard, holders))
-                groups = [g for g in groups if g.supporting >= self.run.prior[term] * g.annotated]
-            if share or (heard.nnz and trail.kind != OWN):
-                found.append(Reason(trail.source, trail.kind, share, heard.nnz, partners, groups))
-        traced = {trail.source for trail, _ in self._heard}
+                groups = self._groups(trail, holders, self.prior[term])
+            if (share := shares.get(trail.source)) or (circle and trail.kind != OWN):
+                found.append(Reason(trail.source, trail.kind, share, len(circle), partners, groups))
+        traced = {trail.source for trail in self.circles}
         found += [Reason(s, None, v, 0, [], []) for s, v in shares.items() if v and s not in traced]
         return sorted(found, key=_rank)
 
-    @cached_property
-    def _heard(self) -> list[tuple[Trail, Sparse]]:
-        """Each trail, with the protein's ties to those that could speak for a term."""
-        study, trails = self.run.study, list(self.run.trails)
-        statements, ontology = study.annotations, study.ontology
-        if self.run.record["aspects"][self.aspect]["shares"] == "model":
-            trails += [
-                Trail(source, OWN, statements.cells(chosen), ontology.ids)
-                for source, chosen in own_statements(study, self.aspect).items()
-            ]
-        here = mask_of(ontology.terms_of(self.aspect), len(ontology))[statements.term]
-        annotated = mask_of(statements.protein[self.training & here], len(study))
-        return [(trail, self._support(trail, annotated)) for trail in trails]
-
-    def _support(self, trail: Trail, holders: Mask) -> Sparse:
-        known = binary(Sparse(holders[:, None]))
-        return trail.support(known, np.array([self.protein]), np.array([0])).sorted_indices()
-
-    def _partners(self, support: Sparse, stating: Mask) -> Iterator[Partner]:
-        study = self.run.study
-        theirs = mask_of(support.indices, len(study))[study.annotations.protein]
-        annotations, symbols = listed_statements(study, stating & theirs), study.display_names
-        for place in np.argsort(-support.data, kind="stable"):
-            partner, weight = support.indices[place], round(float(support.data[place]), 4)
-            yield Partner(study.proteins[partner], symbols[partner], weight, annotations[partner])
-
-    def _groups(
-        self, trail: Trail, support: Sparse, heard: Sparse, holders: Mask
-    ) -> Iterator[Group]:
+    def _groups(self, trail: Trail, holders: Mask, prior: float) -> list[Group]:
         assert trail.groups is not None
-        study, annotated = self.run.study, heard.toarray()[0, support.indices]
-        names = study.ontology.names if trail.kind == OWN else trail.groups
-        others = np.setdiff1d(np.flatnonzero(holders), self.protein)
-        members, symbols = trail.ties[others][:, support.indices].T.tolil(), study.display_names
+        names, found = self.study.ontology.names if trail.kind == OWN else trail.groups, []
+        for group, members in self.circles[trail].items():
+            holding = members[holders[members]]
+            if len(holding) >= prior * len(members):
+                counted = len(members), len(holding), self.symbols[holding[:3]].tolist()
+                found.append(Group(trail.groups[group], names[group], *counted))
         # One of one says less than nine of ten.
-        for place in np.argsort(-support.data / (annotated + 2), kind="stable"):
-            group, supporting = support.indices[place], int(support.data[place])
-            examples = symbols[others[members.rows[place][:3]]].tolist()
-            yield Group(
-                trail.groups[group], names[group], int(annotated[place]), supporting, examples
-            )
+        return sorted(found, key=lambda group: -group.supporting / (group.annotated + 2))
+
+
+def _circle(trail: Trail, protein: int, annotated: Mask) -> dict[int, Any]:
+    """Each annotated partner's weight, strongest first; or each group's annotated members."""
+    ties = trail.ties[[protein]].sorted_indices()
+    if trail.groups is None:
+        order = np.argsort(-ties.data, kind="stable")
+        weights = zip(ties.indices[order].tolist(), ties.data[order].tolist(), strict=True)
+        return {partner: round(weight, 4) for partner, weight in weights if annotated[partner]}
+    among = np.flatnonzero(annotated)
+    members = trail.ties[:, ties.indices][among].T.tolil().rows
+    return {group: among[each] for group, each in zip(ties.indices, members, strict=True) if each}
 
 
 def _rank(reason: Reason) -> tuple[bool, float, float]:
