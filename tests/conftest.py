@@ -20,3 +20,9 @@ def _private_cache_and_one_core(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch, parallel(1):
         patch.setenv("GUILTBY_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("GUILTBY_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"

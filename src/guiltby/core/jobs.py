@@ -14,6 +14,9 @@ from guiltby.core.events import track
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+# Once polars has put in its signal handler, Ctrl-C breaks only into waits that have a limit.
+_A_YEAR = 365 * 24 * 3600
+
 
 class Cluster(Protocol):
     def cores(self) -> int: ...
@@ -95,21 +98,17 @@ def run_job(job: Callable[[Item], Result], item: Item, cores: int) -> Result:
 
 
 def in_order(futures: Iterable["Future[Result]"], ahead: Callable[[], int]) -> Iterator[Result]:
-    """The results of futures that start as they are drawn. Those left unread are cancelled.
+    """The results of futures that start as they are drawn.
 
     Finished results wait in memory, so only `ahead()` of them run ahead of the reader.
     """
     pending: deque[Future[Result]] = deque()
-    try:
-        for future in futures:
-            pending.append(future)
-            if len(pending) > ahead():
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        for future in pending:
-            future.cancel()
+    for future in futures:
+        pending.append(future)
+        if len(pending) > ahead():
+            yield pending.popleft().result(_A_YEAR)
+    while pending:
+        yield pending.popleft().result(_A_YEAR)
 
 
 def single_threaded_blas() -> AbstractContextManager[Any]:
@@ -134,4 +133,4 @@ def _in_threads(
         try:
             yield from in_order(futures, lambda: 2 * width)
         finally:
-            threads.shutdown(wait=False)
+            threads.shutdown(wait=False, cancel_futures=True)

@@ -25,6 +25,7 @@ MODELS = {
 WINDOW = 1022
 """The most residues that the model saw at once in training."""
 _FILES = ("config.json", "vocab.txt", "model.safetensors")
+_ESM_2 = {"model_type": "esm", "position_embedding_type": "rotary"}
 _SHARD_RESIDUES = 20_000
 _CPU_SECONDS_A_WEIGHT = 1.3e-11
 
@@ -84,7 +85,7 @@ def model_folder(model: str) -> Path:
         config = json.loads((folder / "config.json").read_text())
     except ValueError as error:
         raise GuiltbyError(f"is not JSON ({error})", path=folder / "config.json") from None
-    if (config.get("model_type"), config.get("position_embedding_type")) != ("esm", "rotary"):
+    if not (isinstance(config, dict) and config.items() >= _ESM_2.items()):
         raise GuiltbyError("holds a model other than ESM-2", path=folder)
     return folder
 

@@ -1,6 +1,7 @@
 """Files that appear whole or not at all."""
 
 import errno
+import os
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
@@ -58,11 +59,12 @@ def atomic_outputs(folder: Path, *, record: str, force: bool) -> Iterator[Path]:
             for name in names:
                 (new / name).replace(folder / name)
     except OSError as error:
-        if error.errno not in _NO_ROOM:
-            raise
-        raise GuiltbyError(
-            f"ran out of disk space ({error.strerror})", path=error.filename or folder
-        ) from None
+        # polars gives the system's words, but no error number.
+        for cause in map(os.strerror, _NO_ROOM):
+            if cause in str(error):
+                place = error.filename or folder
+                raise GuiltbyError(f"ran out of disk space ({cause})", path=place) from None
+        raise
     finally:
         if created:
             with suppress(OSError):

@@ -26,6 +26,7 @@ from guiltby.protocols.outcome import Outcome
 from guiltby.protocols.outside import count_unscored, export_split, fingerprint, read_outside
 from guiltby.protocols.split import NOT_CIRCULAR, Split
 from guiltby.workflows.aspects import chosen_aspects
+from guiltby.workflows.memory import refuse_if_too_large
 from guiltby.workflows.study import read_study
 
 OUTPUTS = "benchmark.json", "benchmark.tsv", "terms.tsv", "report.html"
@@ -75,6 +76,7 @@ def benchmark(
     outside = {checked_label(label): fspath(path) for label, path in (scores or {}).items()}
     with collecting_notices() as notices:
         study = study if isinstance(study, Study) else read_study(study)
+        refuse_if_too_large(study)
         field = entrants(methods, study.evidence, settings or {}, seed)
         if repeated := outside.keys() & {each.label for each in field}:
             raise GuiltbyError(f"{min(repeated)!r} is the label of both a method and --scores")

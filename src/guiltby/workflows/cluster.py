@@ -81,7 +81,7 @@ class DaskCluster:
 
         def submit(item: Item) -> Future:
             arguments = share(job), *_pack(item, share), wide
-            return self.client.submit(_run, *arguments, key=f"job-{uuid4()}")
+            return self.client.submit(_run, *arguments, key=f"job-{uuid4()}", fifo_timeout="0 ms")
 
         for result, notices in in_order(map(submit, items), lambda: 4 * max(1, self.cores())):
             for text in notices:

@@ -19,6 +19,7 @@ from guiltby.methods.predictor import fit_predictor
 from guiltby.methods.protocol import Method
 from guiltby.methods.registry import make_method
 from guiltby.workflows.aspects import chosen_aspects
+from guiltby.workflows.memory import refuse_if_too_large
 from guiltby.workflows.model import File, Files, TrainedModel, open_model
 from guiltby.workflows.runs import Output, finish_run
 from guiltby.workflows.study import read_study
@@ -52,6 +53,7 @@ def predict(
     output = Output(None if out is None else Path(out), min_score, raw, force)
     with collecting_notices() as notices:
         study = study if isinstance(study, Study) else read_study(study)
+        refuse_if_too_large(study)
         name = method if isinstance(method, str) else type(method).__name__
         chosen, about = _targets(study, targets), {}
         if model is None and constraints:

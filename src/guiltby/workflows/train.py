@@ -23,6 +23,7 @@ from guiltby.methods.ensemble.method import Ensemble
 from guiltby.methods.ensemble.stored import StoredEnsemble
 from guiltby.methods.registry import make_method
 from guiltby.workflows.aspects import chosen_aspects
+from guiltby.workflows.memory import refuse_if_too_large
 from guiltby.workflows.model import File, TrainedModel
 
 
@@ -49,6 +50,7 @@ def train(
             study, esm = load_study(inputs), esm or inputs.esm
         chosen_aspects(study, aspects)
         reference = reference_of(study)
+        refuse_if_too_large(reference)
         _say_what_is_left_out(study, reference)
         learnable = chosen_aspects(reference, aspects)
         method = cast(Ensemble, make_method("ensemble", reference.evidence, settings, seed=seed))
