@@ -8,6 +8,7 @@ from benchmarks.timing import markdown
 from guiltby.measures.pairs import f_measure
 from guiltby.measures.papers import call_rates
 from guiltby.measures.per_term import mean_defined, term_auc
+from guiltby.methods.bmrf.method import Bmrf
 from guiltby.methods.fcml.chi_square import ChiSquare
 from guiltby.methods.fcml.correlation import Correlation
 from guiltby.methods.fcml.flow import FunctionalFlow
@@ -40,6 +41,8 @@ VARIANTS = {
     "`majority`, `augment=true`": Majority(augment=True),
     "`chi-square`": ChiSquare(),
     "`klr`, `correlated=5`": KernelLogistic(correlated=5),
+    "`bmrf`": Bmrf(),
+    "`bmrf`, `augment=true`": Bmrf(augment=True),
 }
 
 

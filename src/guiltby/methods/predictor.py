@@ -13,7 +13,7 @@ from guiltby.core.scores import Scores
 from guiltby.core.study import Study
 from guiltby.methods.assessment import Assessment
 from guiltby.methods.calibration import Lift
-from guiltby.methods.protocol import Method, Model, Prepares
+from guiltby.methods.protocol import Method, Model, Prepares, comparable_scores
 from guiltby.methods.trials import run_trial
 
 BLOCK_CELLS = 4_000_000
@@ -49,7 +49,7 @@ class Predictor:
 
     def probabilities(self, proteins: Indices) -> Floats:
         """A dense block by `labels.terms`: never above a parent, and 0 under a NOT statement."""
-        scores, known = self.model.score(proteins), self.study.labels.known[proteins]
+        scores, known = comparable_scores(self.model, proteins), self.study.labels.known[proteins]
         denied = self._denied[proteins].nonzero()
         scores = np.array(scores)
         scores[denied] = np.minimum(scores[denied], 0)

@@ -34,6 +34,20 @@ class HoldsOut(Protocol):
         """Like `score`, for known proteins, each as if its own labels had been hidden."""
 
 
+@runtime_checkable
+class Rescales(Protocol):
+    """A model whose scores change their scale from fit to fit, as sums over known proteins do."""
+
+    def unit(self) -> Floats | float:
+        """The positive number, for all terms or for each, by which calibration divides scores."""
+
+
+def comparable_scores(model: Model, proteins: Indices) -> Floats:
+    """Scores on a scale that a trial's fit shares with the final one."""
+    scores = model.score(proteins)
+    return scores / model.unit() if isinstance(model, Rescales) else scores
+
+
 @dataclass(frozen=True)
 class Trial:
     """Scores that were made without the labels beside them. All are proteins by terms."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from guiltby.core.arrays import Floats, Indices, binary, mask_of, row_of_each_entry
 from guiltby.core.study import Study
-from guiltby.methods.protocol import HoldsOut, Method, Model, Trial, Validates
+from guiltby.methods.protocol import HoldsOut, Method, Model, Trial, Validates, comparable_scores
 
 MOST_PROTEINS = 1500
 
@@ -23,7 +23,9 @@ def run_trial(method: Method, model: Model, study: Study, *, partial: bool, seed
     if isinstance(model, HoldsOut) and not partial:
         return Trial(model.held_out(proteins), truth)
     inner = without_newest(study, proteins, rng) if partial else study.hide(proteins)
-    scores = _widened(method.fit(inner).score(proteins), inner.labels.terms, labels.terms)
+    scores = _widened(
+        comparable_scores(method.fit(inner), proteins), inner.labels.terms, labels.terms
+    )
     if not partial:
         return Trial(scores, truth)
     held = inner.curated[proteins][:, labels.terms]

@@ -41,6 +41,9 @@ class FlowModel:
     def score(self, proteins: Indices) -> Floats:
         return self.inflow.of_proteins(proteins)
 
+    def unit(self) -> float:
+        return float(self.labels.known.mean())
+
     @cached_property
     def boundaries(self) -> Floats:
         """The lowest score at which a term is as common among the targets as among the known."""

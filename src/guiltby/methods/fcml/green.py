@@ -75,6 +75,9 @@ class GreenModel:
         scores = 2 * members - offset * known
         return solve(self.mixing, scores.T).T if self.mixing else scores
 
+    def unit(self) -> float:
+        return float(self.study.labels.known.mean())
+
     def decide(self, proteins: Indices) -> Calls:
         scores = self.score(proteins)
         called = (scores > self.boundaries) & self.reached[proteins, None]

@@ -1,13 +1,13 @@
 """Nearest neighbours with label similarity (Pandey, Myers and Kumar 2009)."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from guiltby.core.annotations import Labels
-from guiltby.core.arrays import Floats, Indices, Mask, Names, Sparse, mask_of
+from guiltby.core.arrays import Floats, Indices, Mask, Names, Sparse, blocks, mask_of
 from guiltby.core.study import Study
 from guiltby.methods.label_knn.filtering import SLACK, choose_thresholds
 from guiltby.methods.label_knn.knn import OntologyKnn
@@ -41,7 +41,7 @@ class LabelKnn(OntologyKnn):
             else:
                 thresholds.append(np.full(len(labels.terms), self.threshold))
         ids = study.ontology.ids
-        return LabelKnnModel(ids, sources, labels.terms, similar, neighbours, np.array(thresholds))
+        return LabelKnnModel(ids, sources, labels, similar, neighbours, np.array(thresholds))
 
     def _splits(self, known: Mask) -> list[tuple[Mask, Indices]]:
         """Who votes, and on whom the thresholds are chosen."""
@@ -58,36 +58,46 @@ class LabelKnnModel:
     ids: Names
     """The ontology's."""
     sources: Labels
-    terms: Indices
+    labels: Labels
     similar: Floats
-    """`sources.terms` by `terms`, unfiltered."""
+    """`sources.terms` by `labels.terms`, unfiltered."""
     neighbours: list[Sparse]
     """For each round, proteins by voters."""
     thresholds: Floats
-    """Rounds by `terms`. Leave-one-out is one round."""
+    """Rounds by `labels.terms`. Leave-one-out is one round."""
 
     def score(self, proteins: Indices) -> Floats:
-        total = np.zeros((len(self.terms), len(proteins)), np.float32)
+        total = np.zeros((len(self.labels.terms), len(proteins)), np.float32)
         for neighbours, thresholds in zip(self.neighbours, self.thresholds, strict=True):
             job = partial(self._spread, neighbours[proteins] @ self.sources.matrix, thresholds)
-            total += in_columns(job, np.arange(len(self.terms)))
+            total += in_columns(job, np.arange(len(self.labels.terms)))
         return total.T / len(self.neighbours)
+
+    def unit(self) -> Floats:
+        """A term's scale jumps with its threshold, so give it that of its 0/1 labels."""
+        return self._unit
+
+    @cached_property
+    def _unit(self) -> Floats:
+        pieces = blocks(np.flatnonzero(self.labels.known), len(self.labels.terms))
+        squares = sum(np.square(self.score(piece)).sum(axis=0) for piece in pieces)
+        return np.sqrt(np.where(squares, squares / self.labels.sizes, 1))
 
     def _spread(self, votes: Sparse, thresholds: Floats, columns: Indices) -> Floats:
         return product(votes, self._filtered(thresholds, columns)).T
 
     def _filtered(self, thresholds: Floats, columns: Indices) -> Floats:
         similar = self.similar[:, columns]
-        own = self.sources.terms[:, None] == self.terms[columns]
+        own = self.sources.terms[:, None] == self.labels.terms[columns]
         return similar * ((similar >= thresholds[columns] - SLACK) | own)
 
     def feeders(self, term: str) -> dict[str, float]:
         """The other terms that vote for `term` in any round, most similar first."""
-        return self._feeders(self.ids[self.terms].tolist().index(term))
+        return self._feeders(self.ids[self.labels.terms].tolist().index(term))
 
     def _feeders(self, column: int, limit: int | None = None) -> dict[str, float]:
         weights = self._filtered(self.thresholds.min(axis=0), np.array([column]))[:, 0]
-        others = np.flatnonzero((weights > 0) & (self.sources.terms != self.terms[column]))
+        others = np.flatnonzero((weights > 0) & (self.sources.terms != self.labels.terms[column]))
         others = others[np.argsort(-weights[others], kind="stable")[:limit]]
         return dict(
             zip(self.ids[self.sources.terms[others]], weights[others].tolist(), strict=True)
@@ -99,7 +109,7 @@ class LabelKnnModel:
         return {
             "fed_terms": {
                 term: {"threshold": lowest[column], "by": list(feeders)}
-                for column, term in enumerate(self.ids[self.terms])
+                for column, term in enumerate(self.ids[self.labels.terms])
                 if (feeders := self._feeders(column, 3))
             }
         }

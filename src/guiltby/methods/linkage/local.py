@@ -117,6 +117,9 @@ class LocalModel:
             by_term[self.levels == level] = self.score_level(proteins, level).T
         return by_term.T
 
+    def unit(self) -> float:
+        return float(self.labels.known.mean())
+
     def reliability(self, proteins: Indices) -> Floats:
         """The paper's score G, between 0 and 1."""
         return -np.expm1(-self.score(proteins))
