@@ -3,8 +3,12 @@
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Event
 from typing import Annotated
 
@@ -70,7 +74,8 @@ def main() -> None:
 
 def _run() -> None:
     try:
-        app()
+        with _room_for_compiled_code():
+            app()
     except GuiltbyError as error:
         sys.exit(f"error: {error}")
     except OSError as error:
@@ -78,3 +83,15 @@ def _run() -> None:
         sys.exit(f"error: {place}{error.strerror or error}")
     except MemoryError:
         sys.exit("error: out of memory; try fewer --workers or one --aspect at a time")
+
+
+@contextmanager
+def _room_for_compiled_code() -> Iterator[None]:
+    """Numba needs to write beside the package or at home. In a container, it may do neither."""
+    places = Path(__file__).parent, Path(os.path.expanduser("~"))  # noqa: PTH111 (never raises)
+    if any(os.access(place, os.W_OK) for place in places):
+        yield
+        return
+    with TemporaryDirectory(prefix="guiltby-compiled-") as folder:
+        os.environ.setdefault("NUMBA_CACHE_DIR", folder)
+        yield
