@@ -27,11 +27,11 @@ def work():
     return read_annotations("goa.gaf", read_ontology("go.obo"), as_is=True).positives().nnz
 """
 THEIR_GAF = """
+from functools import cache
 from goatools.anno.gaf_reader import GafReader
 from goatools.obo_parser import GODag
 def work():
     dag = GODag("go.obo", optional_attrs={"relationship"}, prt=None)
-    from functools import cache
     @cache
     def above(term):
         links = [*dag[term].parents, *dag[term].relationship.get("part_of", ())]
@@ -61,6 +61,8 @@ print("\\n", result, time.perf_counter() - wall, time.process_time() - cpu)
 
 def _compare(work: str, peer: str, target: str, programs: list[str], folder: Path) -> list[Row]:
     """Each in a process of its own: as a whole, and the call alone, without the imports."""
+    # The first use after an install compiles a reader; it also brings the files into memory.
+    time_command([sys.executable, "-c", programs[0] + _TIMED], cwd=folder)
     results, wholes, calls = [], [], []
     for program in programs:
         printed, whole = time_command([sys.executable, "-c", program + _TIMED], cwd=folder)

@@ -122,6 +122,34 @@ def workbook(rows, **further_sheets):
     return saved.getvalue()
 
 
+SPLINTERS = [
+    *"\t\n\r ,;|\"'#!>[]{}*-.:=\\\x00\xa0\u0661\xb2\u2028\x0b",
+    *("", "\t\t\t", "\n\n", "NOT", "nan", "inf", "-1", "1e999", "1e300", "0", "9" * 30, "GO:"),
+    *("[Term]", "is_a: GO:0000001", "id:", "taxon:", "OX=", "line", "^.*$", "1,5", "protein"),
+]
+
+
+def damaged(text, rng):
+    pieces = re.split(r"([\t\n ,;|])", text)
+    for _ in range(rng.choice([1, 1, 2, 5, 20])):
+        at = int(len(pieces) * rng.random() ** 3)  # The first lines decide the most.
+        match rng.randrange(6):
+            case 0:
+                pieces[at:] = [""]
+            case 1:
+                pieces[at : at + rng.randrange(12)] = [""]
+            case 2:
+                pieces.insert(at, rng.choice(pieces))
+            case 3:
+                pieces[at] += rng.choice(SPLINTERS)
+            case 4:
+                pieces[at] = rng.choice(SPLINTERS)
+            case _:
+                old, new = pieces[at], rng.choice(SPLINTERS)
+                pieces = [new if piece == old else piece for piece in pieces]
+    return "".join(pieces)
+
+
 def write(folder, **contents):
     """Write text, bytes or rows under each role's name, and give the options that name them."""
     folder.mkdir(exist_ok=True)

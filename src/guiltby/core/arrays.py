@@ -37,12 +37,22 @@ def strongest(
 ) -> Sparse:
     """A float32 matrix in which a repeated cell keeps its largest value."""
     cells = np.asarray(rows, dtype=np.int64) * shape[1] + np.asarray(columns, dtype=np.int64)
-    order = np.argsort(cells)
-    cells = cells[order]
-    first = np.flatnonzero(np.diff(cells, prepend=-1))
-    data = np.maximum.reduceat(np.asarray(values, dtype=np.float32)[order], first)
-    row, column = np.divmod(cells[first], max(shape[1], 1))
-    return sparse.csr_array((data, (row.astype(np.int32), column.astype(np.int32))), shape=shape)
+    data = np.asarray(values, dtype=np.float32)
+    if shape[0] * shape[1] < 2**32 and not np.signbit(data).any():
+        # Positive floats sort as their bits do, so each can ride along in its cell's key.
+        cells <<= 31
+        cells |= data.view(np.int32)
+        cells.sort()
+        cells = cells[np.append((cells[1:] ^ cells[:-1]) >= 2**31, True)[: len(cells)]]
+        data, cells = (cells & (2**31 - 1)).astype(np.int32).view(np.float32), cells >> 31
+    else:
+        order = np.argsort(cells)
+        first = np.flatnonzero(np.diff(cells := cells[order], prepend=-1))
+        data, cells = np.maximum.reduceat(data[order], first), cells[first]
+    starts = np.searchsorted(cells, np.arange(shape[0] + 1) * shape[1]).astype(np.int32)
+    return sparse.csr_array(
+        (data, (cells % max(shape[1], 1)).astype(np.int32), starts), shape=shape
+    )
 
 
 def indicator(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> Sparse:

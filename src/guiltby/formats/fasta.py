@@ -41,6 +41,8 @@ class Fasta:
 
 
 _OTHER_IDS = re.compile(r"(?:^(?:sp|tr)\|[^|]+\||\btranscript:|\[protein_id=)([^\s\]|]+)")
+_NEAREST = {"U": "C", "O": "K"}
+"""Selenocysteine and pyrrolysine, which scoring matrices and composition tables lack."""
 _SYMBOL = r"(?:\bGN=|\bgene_symbol:|\[gene=)([^\s\]]+)"
 _GENE = r"(?:\sgene[:=]|\[locus_tag=|\[GeneID=|\slocus=)([^\s\];]+)"
 
@@ -48,7 +50,8 @@ _GENE = r"(?:\sgene[:=]|\[locus_tag=|\[GeneID=|\slocus=)([^\s\];]+)"
 def read_fasta(source: Readable) -> Fasta:
     """Read proteins. Repeated ids and nucleotide sequences are errors.
 
-    A final `*` and alignment gaps are removed. A stop inside a sequence becomes X.
+    A final `*` and alignment gaps are removed. A stop inside a sequence becomes X, U becomes C
+    and O becomes K.
     """
     file = InputFile.of(source, "sequences")
     if not file.is_fasta:
@@ -75,6 +78,7 @@ def read_fasta(source: Readable) -> Fasta:
         file.note(f"{broken:,} sequences have a stop inside, a sign of a broken gene model")
         frame = frame.with_columns(sequence.str.replace_all(r"[*.]", "X"))
     _refuse_nucleotides(file, frame["sequence"])
+    frame = frame.with_columns(sequence.str.replace_many(_NEAREST))
 
     ids = [accession(word) for word in frame["word"]]
     if repeated := [name for name, count in Counter(ids).items() if count > 1]:

@@ -34,6 +34,7 @@ class InputFile:
     notes: list[str] = field(default_factory=list)
     unfinished_line: int = 0
     """The number of the last line, if no line break ends it."""
+    _sha256: str = ""
 
     @classmethod
     def of(cls, source: "Self | str | PathLike[str]", role: str = "") -> Self:
@@ -124,11 +125,17 @@ class InputFile:
         self.note(f"left out {len(lines):,} row(s) with {reason}: line {shown}", aloud=True)
         return frame.filter(~bad.fill_null(True))
 
+    def sha256(self) -> str:
+        if not self._sha256:
+            with locate(self.path)[0].open("rb") as stream:
+                self._sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
+        return self._sha256
+
     def report(self, *, ids: int = 0, matched: int = 0) -> FileReport:
-        with locate(self.path)[0].open("rb") as stream:
-            digest = hashlib.file_digest(stream, "sha256").hexdigest()
         counts = self.rows, ids, matched, dict(self.dropped)
-        return FileReport(str(self.path), self.role, self.format, digest, *counts, (*self.notes,))
+        return FileReport(
+            str(self.path), self.role, self.format, self.sha256(), *counts, (*self.notes,)
+        )
 
 
 Readable = InputFile | str | PathLike[str]

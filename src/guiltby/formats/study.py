@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -37,7 +38,7 @@ from guiltby.formats.identifiers.lookup import (
     read_protein_list,
 )
 from guiltby.formats.identifiers.maps import read_id_map
-from guiltby.formats.identifiers.names import species, stem
+from guiltby.formats.identifiers.names import Roster, species, stem
 from guiltby.formats.networks import read_network
 from guiltby.formats.ontology import read_ontology
 from guiltby.formats.parts import Context, Part
@@ -91,14 +92,15 @@ def load_study(inputs: Inputs, *, problems: list[GuiltbyError] | None = None) ->
     parts = [_read_sequences(file) for file in files[: len(inputs.sequences)]]
     genes = {stem(name): gene for part in parts for name, gene in part.roster.genes.items() if gene}
     register = Register(maps, inputs.taxon)
-    for each in found:
-        own = {name: genes[stem(name)] for name in each.roster.ids if genes and stem(name) in genes}
-        register.add(each.file, replace(each.roster, genes=own | each.roster.genes))
-    for at, (role, _, source) in enumerate(track(sources, "Reading", len(sources))):
-        if role != "sequences":
-            parts.append(_READERS[role](files[at], source, register.context()))
-        register.add(files[at], parts[at].roster)
-    census = register.close()
+    with ThreadPoolExecutor(1) as background:
+        background.map(InputFile.sha256, files)  # Matching keeps only one core busy.
+        for each in found:
+            register.add(each.file, _with_genes(each.roster, genes))
+        for at, (role, _, source) in enumerate(track(sources, "Reading", len(sources))):
+            if role != "sequences":
+                parts.append(_READERS[role](files[at], source, register.context()))
+            register.add(files[at], parts[at].roster)
+        census = register.close()
     for error in joins.mismatches(census.files, census.proteins):
         refuse(error)
 
@@ -142,6 +144,11 @@ def annotations_for(
         rows = usable_rows(found, study.ontology, as_is=as_is)
         parts.append((rows, dict(zip(ids, places, strict=True))))
     return assemble(study.proteins, study.ontology, parts)
+
+
+def _with_genes(roster: Roster, genes: dict[str, str]) -> Roster:
+    own = {name: genes[stem(name)] for name in roster.ids if genes and stem(name) in genes}
+    return replace(roster, genes=own | roster.genes)
 
 
 def _implied(

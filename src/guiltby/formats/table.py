@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 import polars as pl
 
@@ -142,19 +141,16 @@ class Table:
         skipped = first.str.starts_with("#") | first.str.starts_with("!")
         if self.header and self.header[0]:
             skipped |= first == self.header[0]  # Files joined end to end repeat their header.
-        for frame in self.parse(dict.fromkeys(used, pl.String), padded=True):
+        for frame in self._parse(sorted(used)):
             frame = frame.with_columns(cells.tidy(pl.exclude("line"))).filter(
                 ~skipped.fill_null(False), pl.any_horizontal(pl.exclude("line").is_not_null())
             )
             self.file.rows += len(frame)
             yield frame.select("line", *absent, **{name: str(i) for name, i in wanted.items()})
 
-    def parse(self, types: Mapping[int, Any], *, padded: bool = False) -> Iterator[pl.DataFrame]:
-        """Columns parsed straight to `types`, named by their numbers, and not tidied.
-
-        This is the fast way in for large files that a program wrote. Bad cells are null.
-        """
-        names = [str(i - self._offset) for i in range(max(self.width, *types) + 1 + self._offset)]
+    def _parse(self, columns: list[int]) -> Iterator[pl.DataFrame]:
+        """Untidied text, in columns named by their numbers."""
+        names = [str(i - self._offset) for i in range(max(self.width, *columns) + 1 + self._offset)]
         heading = self.separator.join(names).encode() + b"\n"
         quoted = self.separator in ",;" or (self.separator == " " and '"' in self.file.head[0])
         line = 1
@@ -164,18 +160,16 @@ class Table:
                     b"".join(chunk.split(b"\n", self._start - 1)[self._start - 1 :]),
                     self._start,
                 )
-            if padded and self.separator == " ":
+            if self.separator == " ":
                 chunk = _single_spaced(chunk)
             try:
                 frame = pl.read_csv(
                     heading + chunk,
                     separator=self.separator,
                     quote_char='"' if quoted else None,
-                    columns=[str(i) for i in sorted(types)],
-                    schema_overrides={str(i): kind for i, kind in types.items()},
+                    columns=[str(i) for i in columns],
                     infer_schema=False,
                     truncate_ragged_lines=True,
-                    ignore_errors=not padded,
                     encoding="utf8-lossy",
                 )
             except pl.exceptions.PolarsError as error:

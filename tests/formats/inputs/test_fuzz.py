@@ -5,7 +5,6 @@ GUILTBY_FUZZ sets the number of damaged copies of each, for a longer search.
 
 import os
 import random
-import re
 from contextlib import suppress
 
 import pytest
@@ -13,12 +12,6 @@ import pytest
 from guiltby import GuiltbyError, read_study
 from tests.formats import lab
 from tests.formats.inputs import test_annotations, test_groups, test_networks, test_profiles
-
-SPLINTERS = [
-    *"\t\n\r ,;|\"'#!>[]{}*-.:=\\\x00\xa0\u0661\xb2\u2028\x0b",
-    *("", "\t\t\t", "\n\n", "NOT", "nan", "inf", "-1", "1e999", "1e300", "0", "9" * 30, "GO:"),
-    *("[Term]", "is_a: GO:0000001", "id:", "taxon:", "OX=", "line", "^.*$", "1,5", "protein"),
-]
 
 
 def _seeds():
@@ -52,27 +45,6 @@ def _seeds():
     )
 
 
-def damaged(text, rng):
-    pieces = re.split(r"([\t\n ,;|])", text)
-    for _ in range(rng.choice([1, 1, 2, 5, 20])):
-        at = int(len(pieces) * rng.random() ** 3)  # The first lines decide the most.
-        match rng.randrange(6):
-            case 0:
-                pieces[at:] = [""]
-            case 1:
-                pieces[at : at + rng.randrange(12)] = [""]
-            case 2:
-                pieces.insert(at, rng.choice(pieces))
-            case 3:
-                pieces[at] += rng.choice(SPLINTERS)
-            case 4:
-                pieces[at] = rng.choice(SPLINTERS)
-            case _:
-                old, new = pieces[at], rng.choice(SPLINTERS)
-                pieces = [new if piece == old else piece for piece in pieces]
-    return "".join(pieces)
-
-
 SEEDS = list(_seeds())
 
 
@@ -82,7 +54,7 @@ def test_only_our_error_is_raised(tmp_path, name, role, content):
     partner = {"annotations": "domains", "ontology": "annotations"}.get(role, "annotations")
     for seed in range(int(os.environ.get("GUILTBY_FUZZ", 12))):
         rng = random.Random(f"{name}{seed}")
-        contents = {role: damaged(text, rng)}
+        contents = {role: lab.damaged(text, rng)}
         if seed % 2 or role == "terms":
             contents[partner] = [[each, "growth"] for each in (*lab.IDS[:9], *lab.ORFS[:9])]
         with suppress(GuiltbyError):

@@ -1,7 +1,10 @@
+import random
+
 import numpy as np
 import pytest
 
 from guiltby import GuiltbyError, read_study
+from guiltby.formats.networks import string
 from tests.formats import lab
 from tests.formats.lab import IDS, ORFS, TABLES, links, write
 
@@ -72,14 +75,34 @@ def test_columns_are_found_by_heading_or_named(tmp_path):
         read(tmp_path, rows, ",column=scor")
 
 
-@pytest.mark.parametrize("repeats", [1, 2000], ids=["small", "large"])
-def test_string_leaves_out_the_channels_that_echo_the_labels(tmp_path, repeats):
+def test_string_leaves_out_the_channels_that_echo_the_labels(tmp_path):
     rows = "9.A.1 9.B 0 0 0 400 600 900 0 970\n9.B 9.A.1 0 0 0 400 600 900 0 970\n"
-    rows = STRING + (rows + "9.B 9.C 0 0 0 0 0 900 500 950\n") * repeats
+    rows = STRING + rows + "9.B 9.C 0 0 0 0 0 900 500 950\n"
     both = 1 - (1 - 0.4) * (1 - 0.6) / (1 - 0.041)
     assert links(read(tmp_path, rows)) == pytest.approx({("A.1", "B"): both}, abs=1e-6)
     chosen = read(tmp_path, rows, ",channels=database")
     assert links(chosen) == {("A.1", "B"): 0.9, ("B", "C"): 0.9}
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_the_compiled_string_reader_agrees_with_the_general_one(tmp_path, monkeypatch, seed):
+    def outcome():
+        try:
+            study = read(tmp_path, STRING + rows)
+        except GuiltbyError as error:
+            return str(error)
+        return links(study), study.files
+
+    rng = np.random.default_rng(seed)
+    ends, scores = rng.choice(ORFS, (300, 2)), rng.choice([0, 0, 0, 41, 42, 637, 1000], (300, 8))
+    rows = lab.text(np.c_["9." + ends, scores], " ")
+    rows = lab.damaged(rows, random.Random(seed)) if seed > 2 else rows
+    monkeypatch.setattr("guiltby.formats.files.CHUNK_BYTES", 4000)
+    expected = outcome()
+    monkeypatch.setattr(string, "LARGE_BYTES", 0)
+    if seed <= 2:
+        monkeypatch.delattr(string, "_read")
+    assert outcome() == expected
 
 
 def test_a_string_web_export_has_fractions_and_symbols(tmp_path):

@@ -10,7 +10,7 @@ import re
 import polars as pl
 import pytest
 
-from guiltby import predict
+from guiltby import predict, read_study
 from tests.formats import lab
 from tests.formats.lab import TABLES, content, study_from, text, workbook
 from tests.services import zipped
@@ -171,7 +171,7 @@ def scores_from(folder, **changed):
     options = lab.files(
         folder, *TABLES, **{"annotations": lab.GAF, "sequences": lab.FASTA} | changed
     )
-    predict(**options, out=folder / "run")
+    predict(read_study(**options), folder / "run")
     return gzip.decompress((folder / "run/scores.tsv.gz").read_bytes())
 
 

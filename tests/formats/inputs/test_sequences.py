@@ -22,9 +22,9 @@ def test_headers_give_ids_symbols_and_taxa(tmp_path):
     assert fasta.taxa.tolist() == [9606, 0, 0, 0]
 
 
-def test_rare_residues_stay_and_inner_stops_become_x(tmp_path):
+def test_rare_residues_become_their_nearest_and_inner_stops_become_x(tmp_path):
     fasta = read(tmp_path, ">a\nMUOBZJX*\n>b\nme*e-p\n")
-    assert fasta.sequences.tolist() == ["MUOBZJX", "MEXEP"]
+    assert fasta.sequences.tolist() == ["MCKBZJX", "MEXEP"]
 
 
 def test_a_gene_keeps_its_longest_isoform(tmp_path):

@@ -70,7 +70,7 @@ def _record(name: str, spellings: list[str], roster: Roster) -> Record:
     if _is_name(record.symbol):
         names[record.symbol] = SYMBOL
     for each in spellings:
-        for same in (name, each, *roster.equivalents.get(each, ())):
+        for same in dict.fromkeys((name, each, *roster.equivalents.get(each, ()))):
             names[same := stem(same)] = names[without_prefix(same)] = ID
     return record
 

@@ -3,9 +3,11 @@
 import numpy as np
 import polars as pl
 
+from guiltby.core.arrays import Floats, Indices
 from guiltby.core.errors import unknown_choice
 from guiltby.core.inputs import Source
-from guiltby.formats.identifiers.names import Roster
+from guiltby.formats.containers import locate
+from guiltby.formats.identifiers.names import Roster, number
 from guiltby.formats.networks.edges import from_edges
 from guiltby.formats.parts import Context, Part
 from guiltby.formats.table import Table
@@ -22,51 +24,58 @@ CHANNELS = {
     "textmining": "(automated )?textmining( transferred)?",
 }
 ECHO_THE_LABELS = ("database", "textmining")
+LARGE_BYTES = 2**23
+"""On disk. Above this, the compiled reader repays the time that it takes to load."""
+
+Links = tuple[list[str], Indices, Floats]
+"""The ids; both ends of each supported link among them; and the doubt about it."""
 
 
 def read_string(table: Table, source: Source, context: Context) -> Part:
     file = table.file
     exported = table.find("node 1 (string|external) id")
     file.format = "STRING links" if exported is None else "STRING web export"
-    ends = (0, 1) if exported is None else (exported, exported + 1)
     columns = _score_columns(table, source)
-    fractions = table.share(table.find("combined score") or 0, r"^[01]([.,]|$)") > 0.5
-    ids = pl.Categorical(pl.Categories.random())
-    # Large files are as STRING wrote them; anything that a person may have saved is tidied.
-    pristine = table.separator == " " and len(file.head) >= 5000 and not fractions
-    if pristine:
-        batches = table.parse({**dict.fromkeys(ends, ids), **dict.fromkeys(columns, pl.UInt16)})
-    else:
-        scores = [str(i) for i in columns]
-        text = table.read(**{str(i): i for i in (*ends, *columns)})
-        batches = iter(
-            [table.numbers(text, *scores).fill_nan(None).cast({str(i): ids for i in ends})]
-        )
-    score = _combined(
-        [pl.col(str(i)).cast(pl.Float32) / (1 if fractions else 1000) for i in columns]
-    )
-    blank = pl.all_horizontal(pl.exclude("line").is_null())
-    rows = pl.concat(
-        batch.filter(~blank).select("line", a=str(ends[0]), b=str(ends[1]), weight=score)
-        for batch in batches
-    )
-    file.rows = len(rows)
-    whole = (
-        pl.col("a").is_not_null() & pl.col("b").is_not_null() & pl.col("weight").is_between(0, 1)
-    )
-    rows = file.reject(rows, ~whole, "no pair or no score")
-    rows = file.drop(rows, pl.col("weight") == 0, "no support in the chosen channels")
-    if rows.is_empty():
+    names, ends, doubt = _scan(table, columns) or _read(table, exported or 0, columns)
+    file.count("no support in the chosen channels", file.rows - len(doubt) - file.dropped.total())
+    if not len(doubt):
         raise file.error("has no links in the chosen channels; choose others with channels=")
+    # STRING's own rule: the channels are independent, and the prior counts once.
+    doubt *= 0 if source.meaning == "none" else PRIOR - 1
+    weight = np.add(doubt, 1, out=np.empty(len(doubt), np.float32))
+    roster = _roster(table, pl.Series(names), exported)
+    return from_edges(file, source, roster, {_kind(table): (ends[:, 0], ends[:, 1], weight)})
 
-    present = pl.concat([rows["a"].unique(), rows["b"].unique()]).unique()
-    codes, names = present.to_physical().to_numpy(), present.cast(pl.String)
-    places = np.zeros(codes.max() + 1, dtype=np.int32)
-    places[codes[names.arg_sort().to_numpy()]] = np.arange(len(codes))
-    first, second = (places[rows[end].to_physical().to_numpy()] for end in "ab")
-    weight = rows["weight"].to_numpy() if source.meaning != "none" else np.ones(len(rows))
-    roster = _roster(table, names.sort(), exported)
-    return from_edges(file, source, roster, {_kind(table): (first, second, weight)})
+
+def _doubt(score: Floats) -> Floats:
+    """The chance that a channel is wrong, with the prior taken out."""
+    return np.clip((1 - score) / (1 - PRIOR), 0, 1).round(12)
+
+
+def _scan(table: Table, columns: list[int]) -> Links | None:
+    file = table.file
+    as_published = file.head[0] == " ".join(table.header)
+    if not as_published or locate(file.path)[0].stat().st_size < LARGE_BYTES:
+        return None
+    from guiltby.formats.networks.string_scan import scan_links
+
+    return scan_links(file, table.width, columns, _doubt(np.arange(1001) / 1000))
+
+
+def _read(table: Table, first: int, columns: list[int]) -> Links:
+    fractions = table.share(table.find("combined score") or 0, r"^[01]([.,]|$)") > 0.5
+    scores, ids, kept = {str(i): i for i in columns}, pl.Categorical(pl.Categories.random()), []
+    for batch in table.batches({"a": first, "b": first + 1, **scores}):
+        values = table.numbers(batch, *scores).select(*scores).to_numpy() / (
+            1 if fractions else 1000
+        )
+        doubt = np.where((values >= 0) & (values <= 1), _doubt(values), np.nan).prod(axis=1)
+        kept.append(batch.select("line", pl.col("a", "b").cast(ids), doubt=pl.Series(doubt)))
+    broken = pl.any_horizontal(pl.col("a", "b").is_null(), pl.col("doubt").is_nan())
+    rows = table.file.reject(pl.concat(kept), broken, "no pair or no score")
+    rows = rows.filter(pl.col("doubt") < 1)
+    names, ends = number(rows["a"].cast(pl.String), rows["b"].cast(pl.String))
+    return names, np.column_stack(ends), np.array(rows["doubt"])
 
 
 def _score_columns(table: Table, source: Source) -> list[int]:
@@ -92,16 +101,6 @@ def _score_columns(table: Table, source: Source) -> list[int]:
         raise table.file.error("has only database and text mining; choose them with channels=")
     table.file.note(f"channels used: {', '.join(table.header[i] for i in sorted(columns))}")
     return sorted(columns)
-
-
-def _combined(scores: list[pl.Expr]) -> pl.Expr:
-    """STRING's own rule: independent evidence, with the prior counted once."""
-    if len(scores) == 1:
-        return scores[0]
-    doubt = pl.lit(1.0, pl.Float32)
-    for score in scores:
-        doubt *= ((1 - score) / (1 - PRIOR)).clip(0, 1)
-    return pl.when(doubt > 1 - 1e-6).then(0.0).otherwise(1 - doubt * (1 - PRIOR)).cast(pl.Float32)
 
 
 def _kind(table: Table) -> str:
