@@ -6,6 +6,7 @@ and Morris (2010), Bioinformatics 26:1759, so that they share one linear system 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,10 @@ from guiltby.core.annotations import Labels
 from guiltby.core.arrays import Floats, Indices, Sparse, blocks
 from guiltby.core.study import Study
 from guiltby.evidence.networks import all_networks, degree_normalized
+from guiltby.methods.fcml.kernels import Spread
 from guiltby.methods.network_options import LabelLinks
 from guiltby.methods.parameters import parameter
-from guiltby.methods.solvers import DiagonalMinus, solve
+from guiltby.methods.solvers import DiagonalMinus, in_columns, solve
 
 
 @dataclass(frozen=True)
@@ -33,24 +35,25 @@ class GeneMania(LabelLinks):
         weights = network_weights(matrices, labels, self.ridge)
         combined = sum(weight * matrix for weight, matrix in zip(weights, matrices, strict=True))
         links = sparse.csr_array(self.smoothing * degree_normalized(combined), dtype=np.float32)
-        # The paper's bias is +1 or -1 for known proteins, and the mean of those for the others.
-        # The system keeps constants as they are, so only the centred 0/1 labels need solving.
-        centred = labels.matrix.toarray()
-        centred[labels.known] -= labels.prior
-        scores = solve(DiagonalMinus(1 + links.sum(axis=1), links), centred)
-        scores += labels.prior
+        kernel = partial(solve, DiagonalMinus(1 + links.sum(axis=1), links))
         named = {network.name: float(w) for network, w in zip(networks, weights, strict=True)}
-        return GeneManiaModel(scores, named)
+        return GeneManiaModel(Spread(kernel, labels), named)
 
 
 @dataclass(frozen=True)
 class GeneManiaModel:
-    scores: Floats
-    """Proteins by terms: the paper's discriminant f, as (f + 1) / 2."""
+    spread: Spread
     weights: dict[str, float]
 
     def score(self, proteins: Indices) -> Floats:
-        return self.scores[proteins]
+        """The paper's discriminant f, as (f + 1) / 2."""
+        return in_columns(self._score, proteins)
+
+    def _score(self, proteins: Indices) -> Floats:
+        # The paper's bias is +1 or -1 for known proteins, and the mean of those for the others.
+        # The system keeps constants as they are, so only the centred 0/1 labels need solving.
+        members, known = self.spread.rows(proteins)
+        return members + (1 - known) * self.spread.labels.prior
 
     def describe(self) -> dict[str, Any]:
         return {"network_weights": self.weights}
