@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from guiltby.core.arrays import Floats, Sparse, reciprocal, scale_columns, unit_rows
+from guiltby.core.arrays import Floats, Indices, Sparse, reciprocal, scale_columns, unit_rows
 from guiltby.core.evidence import Evidence, derived
 from guiltby.evidence.coexpression import coexpression, standardized
 from guiltby.evidence.composition import EMPHASIS, composition
@@ -14,6 +14,7 @@ from guiltby.evidence.homology import homology
 from guiltby.evidence.networks import degree_normalized
 
 HOMOLOGY, COMPOSITION, DIFFUSION = "homology", "composition", "network context"
+SPECIES, MOST_SPECIES = "species", 24
 WEAKEST_HIT = 0.01
 WIDEST = 320
 
@@ -71,7 +72,9 @@ def kernels(evidence: Evidence) -> tuple[Kernel, ...]:
     if hits := homologues(evidence):
         found.append(Kernel(HOMOLOGY, _hit_profiles(hits[0], established), directional=True))
     if fused := [weights for weights in networks.values() if weights.nnz]:
-        found.append(Kernel(DIFFUSION, _unit(diffusion_coordinates(fused))))
+        fused += [hits[1]] if hits else []
+        groups = [each.members for each in evidence.groups]
+        found.append(Kernel(DIFFUSION, _unit(diffusion_coordinates(fused, groups))))
     for each in evidence.profiles:
         expressed = each.kind == "expression"
         rows = standardized(each.values) if expressed else _scaled(each.values, established)
@@ -79,7 +82,15 @@ def kernels(evidence: Evidence) -> tuple[Kernel, ...]:
     if evidence.sequences is not None:
         rows = _scaled(composition(evidence.sequences), established) * EMPHASIS
         found.append(Kernel(COMPOSITION, _unit(rows)))
+    if evidence.taxa is not None and len(set(evidence.taxa[:established]) - {0}) > 1:
+        found.append(Kernel(SPECIES, _main_species(evidence.taxa, established)))
     return tuple(found)
+
+
+def _main_species(taxa: Indices, established: int) -> Floats:
+    names, sizes = np.unique(taxa[:established][taxa[:established] > 0], return_counts=True)
+    largest = names[np.argsort(-sizes, kind="stable")[:MOST_SPECIES]]
+    return (taxa[:, None] == largest).astype(np.float32)
 
 
 def _neighbourhoods(weights: Sparse) -> Sparse:

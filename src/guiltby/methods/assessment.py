@@ -13,6 +13,8 @@ from guiltby.measures.pooled import reliability
 from guiltby.methods.calibration import Calibration, Lift
 from guiltby.methods.protocol import Trial
 
+NEARLY_BEST = 0.003
+
 
 @dataclass(frozen=True)
 class Assessment:
@@ -34,13 +36,29 @@ class Assessment:
         curve = protein_curve(probabilities, truth)
         return cls(calibration, probabilities, truth, curve, naive)
 
+    @property
+    def cutoff(self) -> float:
+        """Of the thresholds with about the best F, the nearest to half of that F.
+
+        F is flat near its peak, so the exact best is noise. For calibrated probabilities the peak
+        lies at half its height (Lipton, Elkan and Naryanaswamy 2014).
+        """
+        curve = self.curve
+        if not curve.fmax:
+            return 0.5
+        good = curve.thresholds[curve.f >= curve.fmax - NEARLY_BEST]
+        return float(good[np.argmin(np.abs(good - curve.fmax / 2))])
+
     def describe(self, targets: Sparse | None = None) -> dict[str, Any]:
         """Held-out accuracy; with the `targets`' probabilities, also what to expect for them."""
-        bins = reliability(self.probabilities, self.truth)
+        bins, curve = reliability(self.probabilities, self.truth), self.curve
+        at = np.argmin(np.abs(curve.thresholds - self.cutoff))
         described = {
             "proteins": self.truth.shape[0],
-            "cutoff": self.curve.cutoff,
-            **self._at_cutoff(self.curve),
+            "cutoff": self.cutoff,
+            "fmax": curve.fmax,
+            "precision": float(curve.precision[at]),
+            "recall": float(curve.recall[at]),
             "naive_fmax": self.naive_fmax,
             "calibration_error": bins.error if bins.pairs.any() else None,
             "curve": _columns(self.curve, "thresholds", "precision", "recall"),
@@ -50,13 +68,9 @@ class Assessment:
             described["expected"] = self._expected(targets)
         return described
 
-    def _at_cutoff(self, curve: Curve) -> dict[str, float]:
-        precision, recall = curve.precision[curve.best], curve.recall[curve.best]
-        return {"fmax": curve.fmax, "precision": float(precision), "recall": float(recall)}
-
     def _expected(self, targets: Sparse) -> dict[str, float]:
         """The accuracy at the cut-off that the targets' own probabilities imply."""
-        called = kept(targets, targets.data >= np.float32(self.curve.cutoff))
+        called = kept(targets, targets.data >= np.float32(self.cutoff))
         correct, counts = called.sum(axis=1, dtype=np.float64), row_counts(called)
         unlisted = (self.truth > binary(self.probabilities)).nnz / self.truth.shape[0]
         precision = float((correct * reciprocal(counts)).sum() / max(np.count_nonzero(counts), 1))

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 from numba import njit
-from scipy.optimize import minimize
+from scipy.optimize import nnls
 from scipy.special import expit, logit
 
 from guiltby.core.annotations import Labels
@@ -82,22 +82,37 @@ def _knots(view: Floats, truth: Mask) -> Floats:
 
 
 def _rises(design: Floats, truth: Mask, weights: Floats) -> Floats:
-    rate = (weights @ truth + 0.5) / (weights.sum() + 1)
-    start = np.r_[np.log(rate / (1 - rate)) - 3, np.full(design.shape[1] - 1, 6 / design.shape[1])]
-    # Whitening by the curvature lets the optimiser finish in a few dozen steps.
-    scale = 1 / np.sqrt(design[truth].var(axis=0) * truth.sum() + 1) if truth.any() else 1.0
+    """Logistic regression by Newton's method, with every weight but the first kept positive."""
+    size, rate = design.shape[1], (weights @ truth + 0.5) / (weights.sum() + 1)
+    start = rises = np.r_[logit(rate) - 3, np.full(size - 1, 6 / size)]
+    lowest = np.r_[-100, np.full(size - 1, LEAST_RISE)]
 
-    def loss(scaled: Floats) -> tuple[float, Floats]:
-        rises = scaled * scale
+    def loss(rises: Floats) -> float:
         odds = design @ rises
-        value = weights @ (np.logaddexp(0, odds) - truth * odds)
-        gradient = (weights * (expit(odds) - truth)) @ design + SHRINKAGE * (rises - start)
-        return value + SHRINKAGE * np.sum((rises - start) ** 2) / 2, gradient * scale
+        penalty = SHRINKAGE * np.sum((rises - start) ** 2) / 2
+        return weights @ (np.logaddexp(0, odds) - truth * odds) + penalty
 
-    lowest = np.r_[-np.inf, np.full(design.shape[1] - 1, LEAST_RISE)] / scale
-    bounds = [(low, None) for low in lowest]
-    options = {"maxiter": 150, "maxcor": 30, "ftol": 1e-7}
-    return minimize(loss, start / scale, jac=True, bounds=bounds, options=options).x * scale
+    best = loss(rises)
+    for _ in range(50):
+        chance = expit(design @ rises)
+        slope = (weights * (chance - truth)) @ design + SHRINKAGE * (rises - start)
+        curvature = (design.T * (weights * chance * (1 - chance))) @ design
+        curvature += SHRINKAGE * np.eye(size)
+        step = (
+            lowest + nonnegative_solution(curvature, curvature @ (rises - lowest) - slope) - rises
+        )
+        if -slope @ step < 1e-6 * best:
+            break
+        while (tried := loss(rises + step)) > best:
+            step /= 2
+        rises, best = rises + step, tried
+    return rises
+
+
+def nonnegative_solution(gram: Floats, target: Floats) -> Floats:
+    """The x >= 0 that minimises x' gram x / 2 - target' x."""
+    root = np.linalg.cholesky(gram)
+    return nnls(root.T, np.linalg.solve(root, target), maxiter=50 * len(target))[0]
 
 
 def sample_pairs(

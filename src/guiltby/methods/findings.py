@@ -44,7 +44,7 @@ class Findings:
         prior, cutoffs = np.zeros(len(study.ontology), np.float32), np.full(len(study), np.inf, "f")
         prior[labels.terms] = labels.prior
         for partial in np.unique(labels.known[judged]).tolist():
-            cutoff = predictor.assessment(partial=partial).curve.cutoff
+            cutoff = predictor.assessment(partial=partial).cutoff
             cutoffs[judged & (labels.known == partial)] = cutoff
         reached = probabilities.data >= cutoffs[row_of_each_entry(probabilities)]
         called = binary(kept(probabilities, reached))
@@ -92,7 +92,7 @@ def _record(
                 "targets": int(group.sum()),
                 "with_predictions": len(np.unique(called[group[called]])),
                 "predictions": int(group[called].sum()),
-                "cutoff": assessment.curve.cutoff,
+                "cutoff": assessment.cutoff,
                 "accuracy": assessment.describe(targets),
             }
     return record

@@ -45,7 +45,7 @@ class Predictor:
     @property
     def cutoff(self) -> float:
         """The probability from which calls gave the best F on held-out proteins."""
-        return self.assessment().curve.cutoff
+        return self.assessment().cutoff
 
     def probabilities(self, proteins: Indices) -> Floats:
         """A dense block by `labels.terms`: never above a parent, and 0 under a NOT statement."""
@@ -65,7 +65,7 @@ class Predictor:
     def scores(self, proteins: Indices, min_score: float = 0.01, raw: bool = False) -> Scores:
         """New pairs from `min_score` up: none that is known already, and none that is denied.
 
-        With `raw`, these are the method's own scores, and 0 keeps even the negative ones.
+        With `raw`, the same pairs get the method's own scores.
         """
         empty = sparse.csr_array((0, len(self.study.ontology)), dtype=np.float32)
         parts = [block.matrix for block in self.score_blocks(proteins, min_score, raw)]
@@ -78,7 +78,9 @@ class Predictor:
         """The same scores, a few proteins at a time."""
         if isinstance(self.model, Prepares):
             self.model.prepare(proteins)
-        for kind in [] if raw else np.unique(self.study.labels.known[proteins]).tolist():
+        for kind in (
+            [] if raw and not min_score else np.unique(self.study.labels.known[proteins]).tolist()
+        ):
             self.assessment(partial=kind)
         pieces = blocks(proteins, len(self.study.labels.terms), BLOCK_CELLS)
         return run_jobs(partial(self._block, min_score, raw), pieces)
@@ -90,7 +92,9 @@ class Predictor:
     def _block(self, min_score: float, raw: bool, proteins: Indices) -> Scores:
         labels = self.study.labels
         values = self.model.score(proteins) if raw else self.probabilities(proteins)
-        keep = values >= min_score if min_score else np.ones(values.shape, dtype=bool)
+        keep = np.ones(values.shape, dtype=bool)
+        if min_score:
+            keep = (self.probabilities(proteins) if raw else values) >= min_score
         keep[self.closed(proteins).nonzero()] = False
         rows, columns = np.nonzero(keep)
         starts = np.searchsorted(rows, np.arange(len(proteins) + 1)).astype(np.int32)

@@ -45,7 +45,7 @@ class Output:
     force: bool = False
 
     def __post_init__(self) -> None:
-        if not (self.min_score >= 0 and (self.raw or self.min_score <= 1)):
+        if not (self.min_score >= 0 and self.min_score <= 1):
             raise GuiltbyError(f"--min-score must lie between 0 and 1, but is {self.min_score}")
         if self.folder is not None:
             refuse_to_replace(self.folder, files.RUN_FILES[:-1], force=self.force)
@@ -97,7 +97,9 @@ def finish_run(
 def _score(predictor: Predictor, targets: Indices, output: Output, folder: Path | None) -> Sparse:
     """Write the aspect's scores as they come, and give the probabilities that a run keeps."""
     with ExitStack() as stack:
-        file = folder and stack.enter_context(xopen(folder / files.SCORES, "ab", 1, threads=0))
+        file = None
+        if folder:
+            file = stack.enter_context(xopen(folder / files.SCORES, "ab", 1, threads=0))
         if folder and file and output.raw:
             for block in predictor.score_blocks(targets, output.min_score, raw=True):
                 files.write_scores(block, file)

@@ -1,15 +1,34 @@
 """The ensemble's first level: every component's held-out view of a protein and a term."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from guiltby.core.annotations import Labels
-from guiltby.core.arrays import Floats, Indices, Sparse, reciprocal, scale_columns
+from guiltby.core.arrays import (
+    Floats,
+    Indices,
+    Sparse,
+    kept,
+    reciprocal,
+    row_counts,
+    row_of_each_entry,
+    scale_columns,
+)
 from guiltby.core.study import Study
-from guiltby.evidence.kernels import HOMOLOGY, Kernel, homologues, kernels, links
+from guiltby.evidence.kernels import (
+    DIFFUSION,
+    HOMOLOGY,
+    SPECIES,
+    Kernel,
+    homologues,
+    kernels,
+    links,
+)
 from guiltby.methods.ensemble.background import Background
 from guiltby.methods.ensemble.global_ridge import GlobalRidge
 from guiltby.methods.ensemble.local_ridge import LocalRidge, Mixture
@@ -17,7 +36,8 @@ from guiltby.methods.ensemble.species import SpeciesPriors
 from guiltby.methods.ensemble.tallies import Tally
 from guiltby.methods.own_terms import UNREVIEWED
 
-LOCAL, GLOBAL, SUGGESTED = "local ridge", "global ridge", f"{UNREVIEWED}: outright"
+LOCAL, LEAN, GLOBAL = "local ridge", "lean ridge", "global ridge"
+SUGGESTED = f"{UNREVIEWED}: outright"
 
 
 @dataclass(frozen=True)
@@ -51,9 +71,24 @@ class Components:
         """Terms by terms: the nearest terms above each, among those that are predicted."""
         return self.study.ontology.links_among(self.labels.terms)
 
+    @cached_property
+    def lean(self) -> LocalRidge:
+        return self.local.favouring_the_lean()
+
+    def priors(self, proteins: Indices) -> Floats:
+        """Proteins by terms: each term's frequency among the other annotated proteins."""
+        priors = np.tile(self.labels.prior, (len(proteins), 1))
+        priors[self.labels.matrix[proteins].nonzero()] -= 1 / self.labels.known.sum()
+        return priors
+
     def departures(self, proteins: Indices, background: Background) -> dict[str, Floats]:
         """The components that score every term, each as a block of proteins by terms."""
         blocks = {LOCAL: self.local.departures(proteins), GLOBAL: self.trend.departures(proteins)}
+        blocks[LEAN] = self.lean.departures(proteins)
+        if self.species:
+            blocks[SPECIES] = self.species.frequencies(proteins, self.labels) - self.priors(
+                proteins
+            )
         for tally in background.tallies:
             heard = (tally.strength(proteins) > 0)[:, None]
             blocks[tally.source] = tally.everywhere(proteins) - heard * self.labels.prior
@@ -66,11 +101,32 @@ class Components:
 
     def parts(self, proteins: Indices, terms: Indices) -> dict[str, dict[str, Floats]]:
         """For some pairs: the departures that mix several sources, each split by source."""
-        local, trend = self.local.parts(proteins, terms), self.trend.parts(proteins, terms)
+        fused = self._fused(proteins)
+
+        def by_source(kernels: Sequence[Kernel], parts: Iterable[Floats]) -> dict[str, Floats]:
+            sums: dict[str, Any] = defaultdict(float)
+            for kernel, part in zip(kernels, parts, strict=True):
+                shares = fused if kernel.source == DIFFUSION else {kernel.source: 1}
+                for source, share in shares.items():
+                    sums[source] += share * part
+            return sums
+
         return {
-            LOCAL: {k.source: part for k, part in zip(self.kernels, local, strict=True)},
-            GLOBAL: {k.source: part for k, part in zip(self.trend.kernels, trend, strict=True)},
+            LOCAL: by_source(self.kernels, self.local.parts(proteins, terms)),
+            LEAN: by_source(self.kernels, self.lean.parts(proteins, terms)),
+            GLOBAL: by_source(self.trend.kernels, self.trend.parts(proteins, terms)),
         }
+
+    def _fused(self, proteins: Indices) -> dict[str, Any]:
+        """Diffusion fuses the sparse kernels' sources: credit each as the protein relies on it."""
+        weights = self.local.weights[self.local.place[proteins]]
+        reliance = {
+            kernel.source: np.abs(weights[:, k]).sum(axis=1)
+            + 1e-9 * row_counts(kernel.rows)[proteins]
+            for k, kernel in enumerate(self.kernels)
+            if kernel.is_sparse
+        }
+        return {name: each * reciprocal(sum(reliance.values())) for name, each in reliance.items()}
 
 
 def _tallies(study: Study) -> tuple[Tally, ...]:
@@ -86,4 +142,8 @@ def _tallies(study: Study) -> tuple[Tally, ...]:
         tallies.append(Tally.of_partners(HOMOLOGY, bits, labels))
         tallies.append(Tally.of_partners(HOMOLOGY, (identity.power(2) * bits).power(1.5), labels))
         tallies.append(Tally.of_partners(HOMOLOGY, identity, labels))
+        if evidence.taxa is not None and len(set(evidence.taxa[labels.known]) - {0}) > 1:
+            # Paralogues are often annotated together, and orthologues are not.
+            same = evidence.taxa[row_of_each_entry(bits)] == evidence.taxa[bits.indices]
+            tallies.append(Tally.of_partners(HOMOLOGY, kept(bits, same), labels))
     return tuple(tallies)

@@ -8,9 +8,9 @@ import numpy as np
 from numba import njit
 
 from guiltby.core.arrays import Floats, Indices, Sparse, row_counts
+from guiltby.evidence.kernels import SPECIES
 from guiltby.methods.ensemble.background import Background
 from guiltby.methods.ensemble.components import SUGGESTED, Components
-from guiltby.methods.ensemble.species import SPECIES
 from guiltby.methods.ensemble.tallies import gather
 from guiltby.methods.own_terms import UNREVIEWED
 
@@ -48,9 +48,8 @@ class Block:
         proteins: Indices,
         weights: Mapping[str, float],
     ) -> Self:
-        labels, departures = components.labels, components.departures(proteins, background)
-        blend = np.tile(labels.prior, (len(proteins), 1))
-        blend[labels.matrix[proteins].nonzero()] -= 1 / labels.known.sum()
+        departures = components.departures(proteins, background)
+        blend = components.priors(proteins)
         for name, weight in weights.items():
             blend += np.float32(weight) * departures[name]
         return cls(components, background, proteins, departures, blend)
@@ -82,10 +81,9 @@ class Block:
                 ),
             ]
         if components.species:
-            frequencies = components.species.frequencies(proteins, labels)
             usual = (others + 0.5) / labels.known.sum(dtype=np.float32)
-            excess = np.take_along_axis(frequencies, terms, axis=1) / usual
-            columns.append(Column(SPECIES, excess - 1, True, SPECIES))
+            excess = np.take_along_axis(self.departures[SPECIES], terms, axis=1) / usual
+            columns.append(Column("species, relative", excess, True, SPECIES))
         return columns + self._context(terms, blend)
 
     def _context(self, terms: Indices, blend: Floats) -> list[Column]:

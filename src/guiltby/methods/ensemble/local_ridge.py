@@ -5,15 +5,24 @@ neighbour, so every score is a held-out score, and the cost is linear in the num
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 from scipy import sparse
 
 from guiltby.core.annotations import Labels
-from guiltby.core.arrays import Floats, Indices, Sparse, blocks, positions, values_at
+from guiltby.core.arrays import (
+    Floats,
+    Indices,
+    Sparse,
+    blocks,
+    positions,
+    row_counts,
+    scale_columns,
+    values_at,
+)
 from guiltby.core.jobs import run_jobs
 from guiltby.evidence.kernels import Kernel
 from guiltby.methods.ensemble.neighbourhoods import NOBODY, NeighbourSearch, cosines
@@ -65,6 +74,8 @@ class LocalRidge:
     """Proteins by kernels by neighbours. They weigh the neighbours' departures from the prior."""
     certainty: Floats
     """How much of each protein's variance its neighbours explain."""
+    say: Floats
+    """How much each protein's vote counts."""
 
     @classmethod
     def solve(
@@ -79,7 +90,18 @@ class LocalRidge:
         job = partial(_solve_block, kernels, mixture, search, count)
         solved = run_jobs(job, blocks(proteins, 1, PROTEINS_PER_SEARCH), local=True)
         place = positions(range(len(labels.known)), proteins.tolist())
-        return cls(labels, place, *map(np.concatenate, zip(*solved, strict=True)))
+        neighbours, weights, certainty = map(np.concatenate, zip(*solved, strict=True))
+        return cls(labels, place, neighbours, weights, certainty, labels.known.astype(np.float32))
+
+    def favouring_the_lean(self) -> Self:
+        """The same ridge, in which a neighbour with very many terms says less about each."""
+        counts = row_counts(self.labels.matrix)
+        usual = counts[self.labels.known].mean()
+        return replace(self, say=(self.labels.known * usual / (counts + usual / 4)).astype("f"))
+
+    @cached_property
+    def _centre(self) -> Floats:
+        return self.say @ self.labels.matrix / self.say.sum()
 
     def voters(self, proteins: Indices) -> Sparse:
         """Proteins by all proteins: the neighbours' weights."""
@@ -92,14 +114,17 @@ class LocalRidge:
     def parts(self, proteins: Indices, terms: Indices) -> Floats:
         """Kernels by pairs: what each adds to the score."""
         rows = self.place[proteins]
-        votes = values_at(self.labels.matrix, np.maximum(self.neighbours[rows], 0), terms[:, None])
-        return np.matvec(self.weights[rows], votes - self.labels.prior[terms, None]).T
+        neighbours = np.maximum(self.neighbours[rows], 0)
+        votes = (
+            values_at(self.labels.matrix, neighbours, terms[:, None]) - self._centre[terms, None]
+        )
+        return np.matvec(self.weights[rows], votes * self.say[neighbours]).T
 
     def departures(self, proteins: Indices) -> Floats:
         """Proteins by terms: the score less the prior."""
-        voters = self.voters(proteins)
+        voters = scale_columns(self.voters(proteins), self.say)
         votes = dense_product(voters, self.labels.matrix)
-        votes -= voters.sum(axis=1)[:, None] * self.labels.prior
+        votes -= voters.sum(axis=1)[:, None] * self._centre
         return votes
 
 

@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from guiltby.methods.ensemble.method import Ensemble
 
 MOST_SIMILAR = 8
+FEWER = {"informed": 2, "partial": 4}
+"""These views cost more for each example, and gain less from many."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,9 +109,10 @@ class EnsembleModel:
 
     def describe(self) -> dict[str, Any]:
         used = np.abs(self.components.local.weights).sum(axis=(0, 2), dtype=np.float64)
-        sources = [kernel.source for kernel in self.components.kernels]
-        shares = (used / (used.sum() or 1)).round(4).tolist()
-        return {"kernel_shares": dict(zip(sources, shares, strict=True))}
+        shares: dict[str, float] = defaultdict(float)
+        for kernel, weight in zip(self.components.kernels, used.tolist(), strict=True):
+            shares[kernel.source] += weight / float(used.sum() or 1)
+        return {"kernel_shares": {source: round(share, 4) for source, share in shares.items()}}
 
     def background(self, view: View, *, rehearsed: bool = False) -> Background:
         if (view, rehearsed) not in self._backgrounds:
@@ -127,6 +130,8 @@ class EnsembleModel:
             if view == "partial":
                 gains = row_counts(self.components.labels.matrix) > row_counts(self._held)
                 examples = examples[gains[examples]] if gains[examples].any() else examples
+            if view != "bare":
+                examples = examples[: max(method.examples // FEWER[view], 1)]
             self.stackers[view] = Stacker.fit(
                 self.components,
                 self.background(view, rehearsed=True),

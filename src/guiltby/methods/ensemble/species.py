@@ -10,7 +10,6 @@ from guiltby.core.arrays import Floats, Indices, Sparse, indicator, reciprocal, 
 from guiltby.core.evidence import Evidence
 from guiltby.evidence.kernels import homologues
 
-SPECIES = "species"
 BORROWED = 30
 """A species' own counts are topped up with this many proteins' worth from its relatives."""
 

@@ -6,12 +6,11 @@ from functools import partial
 from typing import Self
 
 import numpy as np
-from scipy.optimize import nnls
 from scipy.special import expit
 
 from guiltby.core.arrays import Floats, Indices, Mask, blocks
 from guiltby.core.jobs import run_jobs
-from guiltby.methods.calibration import Logistic, sample_pairs
+from guiltby.methods.calibration import Logistic, nonnegative_solution, sample_pairs
 from guiltby.methods.ensemble.background import Background
 from guiltby.methods.ensemble.components import Components
 from guiltby.methods.ensemble.features import FLOOR, SIZE, Block, Column, as_table
@@ -72,10 +71,11 @@ class Stacker:
         block = Block.of(components, background, proteins, self.weights)
         terms = block.candidates(self.candidates)
         truth = gather(labels.matrix[proteins], terms) > 0
-        start = self.base_odds(np.take_along_axis(block.blend, terms, axis=1), labels.sizes[terms])
+        others = labels.sizes[terms] - truth
+        start = self.base_odds(np.take_along_axis(block.blend, terms, 1), np.maximum(others, 1))
         chance = np.where(truth, 1, np.clip(expit(start) / ALWAYS_KEPT, 0.05, 1))
         # A term that only this protein has would not be on offer to a new one.
-        keep = (rng.random(terms.shape) < chance) & (labels.sizes[terms] > truth)
+        keep = (rng.random(terms.shape) < chance) & (others > 0)
         if background.held is not None:
             keep &= gather(background.held[proteins], terms) == 0
         # Exact sizes would let the trees tell who had been subtracted from them.
@@ -109,11 +109,9 @@ def _fit_blend(
     parts = block.departures
     design = np.array([(part * open_pairs).ravel() for part in parts.values()])
     gram = (design @ design.T).astype(np.float64) + np.eye(len(design))
-    root = np.linalg.cholesky(gram)
-    target = design @ (truth - block.blend).ravel()
-    fitted, _ = nnls(root.T, np.linalg.solve(root, target))
+    fitted = nonnegative_solution(gram, design @ (truth - block.blend).ravel())
     weights = dict(zip(parts, fitted.tolist(), strict=True))
     blend = block.blend + sum(np.float32(weights[name]) * part for name, part in parts.items())
     cells, counts = sample_pairs(blend, truth & open_pairs, open_pairs, np.random.default_rng(seed))
-    views = _views(blend[cells], labels.sizes[cells[1]])
+    views = _views(blend[cells], labels.sizes[cells[1]] - truth[cells])
     return weights, Logistic.fit(views, truth[cells], counts)

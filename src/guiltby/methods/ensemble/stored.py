@@ -28,6 +28,8 @@ class StoredEnsemble:
 
     @classmethod
     def fit(cls, method: Ensemble, reference: Study) -> Self:
+        # Otherwise the trial would expect newcomers to have terms in other aspects, as these do.
+        reference = reference.hide(np.flatnonzero(~reference.labels.known))
         model = method.fit(reference, scored=_NOBODY)
         assessment = Predictor(reference, method, model, method.seed).assessment()
         return cls(method, model.mixture, model.stacker("bare"), assessment)
