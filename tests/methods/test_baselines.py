@@ -61,6 +61,6 @@ def test_genemania_solves_the_papers_system(study):
     )
     links = degree_normalized(combined).toarray()
     bias = 2 * labels.matrix.toarray() - 1
-    bias[~labels.known] = bias[labels.known].mean(axis=0)
+    bias[~labels.known] = mean = bias[labels.known].mean(axis=0)
     f = np.linalg.solve(np.diag(1 + links.sum(axis=1)) - links, bias)
-    np.testing.assert_allclose(model.score(np.arange(len(study))), (f + 1) / 2, atol=2e-3)
+    np.testing.assert_allclose(model.score(np.arange(len(study))), (f - mean) / 2, atol=2e-3)

@@ -46,14 +46,17 @@ class GeneManiaModel:
     weights: dict[str, float]
 
     def score(self, proteins: Indices) -> Floats:
-        """The paper's discriminant f, as (f + 1) / 2."""
+        """Half of how far the paper's discriminant f lies above the term's mean bias."""
         return in_columns(self._score, proteins)
+
+    def unit(self) -> float:
+        return float(self.spread.labels.known.mean())
 
     def _score(self, proteins: Indices) -> Floats:
         # The paper's bias is +1 or -1 for known proteins, and the mean of those for the others.
         # The system keeps constants as they are, so only the centred 0/1 labels need solving.
         members, known = self.spread.rows(proteins)
-        return members + (1 - known) * self.spread.labels.prior
+        return members - known * self.spread.labels.prior
 
     def describe(self) -> dict[str, Any]:
         return {"network_weights": self.weights}
