@@ -116,6 +116,13 @@ def test_a_submission_has_every_score_to_two_decimals(export, finished):
     assert written == pytest.approx(o.scores(finished), abs=0.00501)
 
 
+def test_a_submission_keeps_each_proteins_best_terms(export, finished, monkeypatch):
+    monkeypatch.setattr("guiltby.formats.exports.submissions._CAFA_TERMS", 2)
+    _, _, *rows, _ = cells(export("cafa", "--protein", IDS[250]))
+    own = {term: x for (protein, term), x in o.scores(finished).items() if protein == IDS[250]}
+    assert [own[term] for _, term, _ in rows] == sorted(own.values(), reverse=True)[:2]
+
+
 def test_enrichment_tables_hold_the_rows_of_the_run(export, listed):
     topgo = {protein: set(terms.split(", ")) for protein, terms in cells(export("topgo"))}
     assert topgo == terms_by_protein(listed)

@@ -83,6 +83,7 @@ def test_raw_writes_the_papers_own_score_and_calls(files, quick, tmp_path):
     ]
     votes = sum(weight for partner, weight in links if (partner, term) in KNOWN)
     assert o.scores(tmp_path)[protein, term] == pytest.approx(votes) and votes > 0
+    assert o.scores(tmp_path).keys() == o.scores(quick).keys()
     calls = {(row["protein"], row["term"]) for row in o.table(tmp_path, "calls.tsv")}
     assert (protein, term) in calls and not calls & (KNOWN | o.FORBIDDEN)
     assert o.table(tmp_path) == o.table(quick)

@@ -8,14 +8,14 @@ from guiltby.cli.options import AsJson, RunFolder
 
 def command(
     run: RunFolder,
-    protein: Annotated[str, typer.Argument(help="Any of its names.")],
+    protein: Annotated[str, typer.Argument(help="Any of its names.", metavar="PROTEIN")],
     term: Annotated[
-        list[str] | None, typer.Argument(help="An id or a name.", metavar="[TERM]")
+        list[str] | None, typer.Argument(help="An id or a name.", metavar="TERM")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Say why a protein got its predictions, or why it did not get a term."""
     from guiltby.workflows.explain import explain
 
-    explanation = explain(run, protein, " ".join(term) if term else None)
+    explanation = explain(run, protein, " ".join(term or ()))
     print(json.dumps(explanation.to_dict(), indent=2) if as_json else explanation)

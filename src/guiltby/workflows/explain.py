@@ -15,4 +15,4 @@ def explain(run: Run | str | PathLike[str], protein: str, term: str | None = Non
     """
     run = run if isinstance(run, Run) else open_run(run)
     case = Case(run, protein_named(protein, run))
-    return case.explanation(None if term is None else term_named(term, run))
+    return case.explanation(term_named(term, run) if term else None)

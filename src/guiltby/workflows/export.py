@@ -52,11 +52,11 @@ def export(
     matrix = _reaching(run, min_probability, everything=format == "cafa")
     matrix = matrix.maximum(run.study.curated) if with_known else matrix
     matrix = kept(matrix, mask_of(shown, len(run.study))[row_of_each_entry(matrix)])
-    implied = propagate_scores(matrix, ontology, np.arange(len(ontology)))
-    matrix, implied = (kept(each, ~ontology.roots[each.indices]) for each in (matrix, implied))
-    calls = Calls(run, matrix, implied, proteins, taxon)
+    terms = ~ontology.roots
     if slim is not None:
-        calls = calls.only(_slim_terms(Path(slim), ontology))
+        terms = _slim_terms(Path(slim), ontology)
+        matrix = propagate_scores(matrix, ontology, np.arange(len(ontology)))
+    calls = Calls(run, kept(matrix, terms[matrix.indices]), terms, proteins, taxon)
     if not calls.matrix.nnz:
         notify("no call is left, so the file holds none")
     with atomic_file(out) as scratch:

@@ -21,7 +21,7 @@ def protein_named(name: str, run: Run) -> int:
     if symbol := symbols.get(name.strip().upper()):
         return _only(name, np.flatnonzero(study.display_names == symbol).tolist(), study.proteins)
     close = [symbols[each] for each in get_close_matches(name.upper(), symbols, MOST_HINTS, 0.7)]
-    raise GuiltbyError(f"no one protein of this run is called {name!r}{_hint(close)}")
+    raise GuiltbyError(f"{name!r} names no protein of this run, or several{_hint(close)}")
 
 
 def term_named(name: str, run: Run) -> int:

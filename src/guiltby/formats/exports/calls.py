@@ -1,8 +1,7 @@
 """The pairs to export, and the views of them that formats need."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 import polars as pl
@@ -19,8 +18,8 @@ class Calls:
     run: Run
     matrix: Sparse
     """All proteins by all terms: probabilities, and 1 for known pairs if they are wanted."""
-    implied: Sparse
-    """The same with the ancestors of every call, new or not, but no root."""
+    terms: Mask
+    """Those that may be written: a slim's, or all but the roots."""
     proteins: Indices
     """Those that the user asked for, or else the run's targets."""
     taxon: int | None = None
@@ -29,10 +28,11 @@ class Calls:
     def study(self) -> Study:
         return self.run.study
 
-    def only(self, terms: Mask) -> Self:
-        """Map to a slim: each call counts for the given terms at or above it."""
-        mapped = kept(self.implied, terms[self.implied.indices])
-        return replace(self, matrix=mapped, implied=mapped)
+    @property
+    def implied(self) -> Sparse:
+        """0/1: the calls and their ancestors, new or not."""
+        closed = self.study.ontology.propagate(self.matrix)
+        return kept(closed, self.terms[closed.indices])
 
     @cached_property
     def specific(self) -> Sparse:

@@ -1,12 +1,14 @@
 """Predictions as the GO Consortium and CAFA take them."""
 
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from guiltby import __version__
+from guiltby.core.arrays import Sparse, blocks, kept, mask_of, row_of_each_entry
 from guiltby.core.errors import GuiltbyError
 from guiltby.core.events import notify
 from guiltby.formats.exports.calls import Calls
@@ -67,12 +69,21 @@ def _taxa(calls: Calls, rows: pl.DataFrame) -> np.ndarray:
 
 
 def write_cafa(calls: Calls, path: Path) -> None:
-    """A classic submission: two decimals, never 0.00, and each target's best 1,500 terms."""
-    rows = calls.rows(calls.matrix).filter(pl.col("probability").round(2) > 0)
+    """A classic submission: two decimals, and each target's best 1,500 terms."""
+    owner = row_of_each_entry(calls.matrix)
+    parts = (
+        _submitted(calls, kept(calls.matrix, mask_of(some, len(calls.study))[owner]))
+        for some in blocks(calls.proteins, _CAFA_TERMS, 2_000_000)
+    )
+    frames = chain(parts, [pl.DataFrame({"last line": ["END"]})])
+    write_rows(path, frames, opening="AUTHOR guiltby\nMODEL 1\n")
+
+
+def _submitted(calls: Calls, matrix: Sparse) -> pl.DataFrame:
+    rows = calls.rows(matrix)
     rows = rows.with_columns(depth=calls.study.ontology.depth[rows["column"].to_numpy()])
-    rows = rows.sort("row", -pl.col("probability"), "depth", "term")
+    rows = rows.sort("row", -pl.col("probability"), "depth", "column")
     rows = rows.filter(pl.int_range(pl.len()).over("row") < _CAFA_TERMS)
     hundredths = (pl.col("probability") * 100).round().cast(pl.Int32)
     score = pl.format("{}.{}", hundredths // 100, (hundredths % 100).cast(pl.String).str.zfill(2))
-    frames = [rows.select("protein", "term", score=score), pl.DataFrame({"last line": ["END"]})]
-    write_rows(path, frames, opening="AUTHOR guiltby\nMODEL 1\n")
+    return rows.select("protein", "term", score=score)
