@@ -1,13 +1,16 @@
 """Similarity between expression profiles, and the networks that follow from it."""
 
 from functools import partial
+from hashlib import sha256
 
 import numpy as np
 from scipy import sparse
 
+from guiltby import __version__
 from guiltby.core.arrays import Floats, Indices, Sparse, blocks, reciprocal
 from guiltby.core.evidence import Evidence, Network, Profiles, derived
 from guiltby.core.jobs import run_jobs
+from guiltby.formats import cache
 
 FEWEST_VALUES = 3
 
@@ -84,5 +87,12 @@ def _ranks_block(rows: Floats, asked: Sparse, block: Indices) -> Indices:
 @derived
 def coexpression(evidence: Evidence, profiles: Profiles, limit: float = 60) -> Network:
     """Pairs with a mutual rank of at most `limit`, weighted by 1 / sqrt(mutual rank)."""
-    weights = mutual_ranks(profiles.values, limit).power(-0.5)
-    return Network(profiles.name, weights, "coexpression")
+    # The work grows with the square of the genes, so it is kept between runs.
+    values = np.ascontiguousarray(profiles.values)
+    key = cache.content_key([__version__, str((values.shape, limit)), sha256(values).hexdigest()])
+    if (pairs := cache.load("coexpression", key)) is None:
+        ranks = mutual_ranks(values, limit).tocoo()
+        pairs = np.rec.fromarrays([ranks.row, ranks.col, ranks.data], names="first,second,rank")
+        cache.store("coexpression", key, pairs)
+    cells, shape = (pairs["first"].copy(), pairs["second"].copy()), (len(values),) * 2
+    return Network(profiles.name, Sparse((pairs["rank"] ** -0.5, cells), shape), "coexpression")

@@ -7,15 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from guiltby.core.arrays import Floats, Mask, row_counts
+from guiltby.core.arrays import Mask, row_counts
 from guiltby.core.run import Run
 from guiltby.methods.registry import METHODS
 from guiltby.report import plots
 from guiltby.report.embedded import Listing
 from guiltby.report.page import render
+from guiltby.report.sources import influence, meanings
 
 LIKELY, SPECIFIC = 0.5, 0.1
-"""A strong prediction has at least the first as its probability, and at most the second as prior."""
+"""The lowest probability and the highest prior of a strong prediction."""
 KNOWLEDGE = "none", "partial", "electronic"
 
 
@@ -70,20 +71,13 @@ def run_report(run: Run) -> str:
         specific=SPECIFIC,
         knowledge=KNOWLEDGE,
         sources=list(influence(found.shares, np.ones(len(found), bool))),
-        kinds={trail.source: trail.kind for trail in run.trails},
+        meanings=meanings(found.shares, run.trails),
         summary=entry and (getdoc(entry.method_class) or "").partition("\n")[0],
         citation=entry and entry.citation,
         curves=[plots.precision_recall(*trial) for trial in trials],
         reliabilities=[plots.reliability(*trial) for trial in trials],
         data=listing.embedded(),
     )
-
-
-def influence(shares: Mapping[str, Floats], rows: Mask) -> dict[str, float]:
-    """Each source's part of all that the sources add to the scores of some rows, largest first."""
-    added = {source: float(each[rows].clip(0).sum()) for source, each in shares.items()}
-    ranked = sorted(added.items(), key=lambda item: -item[1])
-    return {source: amount / sum(added.values()) for source, amount in ranked if amount}
 
 
 def _aspect(run: Run, key: str, strong: Mask) -> Aspect:

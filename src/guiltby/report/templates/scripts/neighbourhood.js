@@ -1,9 +1,11 @@
-const SEATS = 30, RING = 150, HUB = 38;
+const SEATS = 30, FEWEST_SEATS = 3, RING = 150, HUB = 38;
 
 // Sources take turns in proportion to their shares. Each seats its strongest ties, agree or not.
 function seated(reasons) {
   const turns = reasons.flatMap((reason) =>
-    reason.found.map((witness, rank) => ({ reason, witness, claim: (Math.max(reason.share, 0) + 0.02) / (rank + 1) })));
+    reason.found
+      .slice(0, reason.share >= 0.02 || reason.kind === SIMILAR ? SEATS : FEWEST_SEATS)
+      .map((witness, rank) => ({ reason, witness, claim: (Math.max(reason.share, 0) + 0.02) / (rank + 1) })));
   const seats = new Map();
   for (const { reason, witness } of turns.sort((a, b) => b.claim - a.claim)) {
     const key = reason.groups ? witness : witness.protein;

@@ -30,7 +30,7 @@ function waterfall(start, reasons, end, describe) {
   const rest = end.value - shown.reduce((sum, each) => sum + each.share, start?.value ?? 0);
   const steps = [
     ...(start ? [{ source: start.label, share: start.value, colour: "#b9c2cc", text: start.text }] : []),
-    ...shown.map((each) => ({ ...each, signed: true, text: describe(each) })),
+    ...shown.map((each) => ({ ...each, signed: true, text: describe(each) || html("span", { class: "muted" }, MEANINGS.get(each.source)) })),
     ...(Math.abs(rest) >= 0.005 ? [{ source: "the other sources", share: rest, signed: true }] : []),
   ];
   const levels = [0];

@@ -1,4 +1,4 @@
-const PAGE_ROWS = 25;
+const PAGE_ROWS = 20;
 
 // Each column has a `title`, a `width`, a row's `cell`, and the `key` to sort by, unless it cannot.
 // `matching` takes the filters' values and gives a test of a row.

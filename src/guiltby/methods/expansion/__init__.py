@@ -1,0 +1,1 @@
+"""More proteins like those of one list, from the evidence alone."""

@@ -1,0 +1,101 @@
+"""Rank every protein for one list of genes."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import asdict
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from guiltby import __version__
+from guiltby.core.arrays import Indices
+from guiltby.core.errors import GuiltbyError
+from guiltby.core.events import collecting_notices, notify
+from guiltby.core.jobs import single_threaded_blas
+from guiltby.core.study import Study
+from guiltby.evidence.homology import homology
+from guiltby.evidence.kernels import homologues
+from guiltby.formats.atomic import atomic_outputs, refuse_to_replace
+from guiltby.formats.bundle import write_record
+from guiltby.formats.files import InputFile
+from guiltby.formats.run import PAGE, RECORD
+from guiltby.formats.spreadsheet import write_for_people
+from guiltby.formats.study import find_proteins, read_protein_list
+from guiltby.formats.study_file import StudyFile
+from guiltby.methods.expansion.result import Expansion
+from guiltby.methods.needs import Need, require
+from guiltby.report.expansion import expansion_report
+from guiltby.workflows.study import read_study
+
+FORMAT_VERSION = 1
+TABLE = "ranking.tsv"
+FEWEST_GENES = 3
+
+
+def expand(
+    genes: str | PathLike[str] | Sequence[str],
+    study: Study | StudyFile,
+    out: str | PathLike[str] | None = None,
+    *,
+    seed: int = 0,
+    force: bool = False,
+) -> Expansion:
+    """Rank the study's proteins by how like the `genes` they are, and write that to `out` if given.
+
+    `genes` is a file or a list of names. The study's annotations are used only for their names.
+    """
+    if out is not None:
+        refuse_to_replace(Path(out), (TABLE, PAGE, RECORD), force=force)
+    file = InputFile(Path(genes), "genes") if isinstance(genes, str | PathLike) else None
+    with collecting_notices() as notices, single_threaded_blas():
+        study = study if isinstance(study, Study) else read_study(study)
+        evidence = study.evidence
+        require(evidence, "expand", *Need)
+        found, unmatched = read_protein_list(file, study) if file else _named(genes, study)
+        _check(study, found, unmatched)
+        about = {
+            "format": "guiltby-expansion",
+            "format_version": FORMAT_VERSION,
+            "command": "expand",
+            "date": datetime.date.today().isoformat(),
+            "versions": {"guiltby": __version__},
+            "options": {"seed": seed},
+            "genes": study.proteins[found].tolist(),
+            "unmatched": unmatched,
+            "inputs": [asdict(each) for each in (*([file.report()] if file else []), *study.files)],
+            "search": homology(evidence).tool if homologues(evidence) else None,
+            "notices": notices,
+        }
+        expansion = Expansion.of(study, found, seed, about)
+    if out is not None:
+        with atomic_outputs(Path(out), record=RECORD, force=force) as folder:
+            write_for_people(expansion.to_frame(), folder / TABLE)
+            (folder / PAGE).write_text(expansion_report(expansion), encoding="utf-8")
+            write_record(folder / RECORD, expansion.record)
+    return expansion
+
+
+def _named(genes: Sequence[str], study: Study) -> tuple[Indices, list[str]]:
+    names = list(dict.fromkeys(genes))
+    places = find_proteins(names, study)
+    return np.unique(places[places >= 0]), [names[i] for i in np.flatnonzero(places < 0)]
+
+
+def _check(study: Study, genes: Indices, unmatched: Sequence[str]) -> None:
+    covered = study.evidence.covered
+    silent, usable = study.display_names[genes[~covered[genes]]], int(covered[genes].sum())
+    for names, fault in ((unmatched, "match no one protein"), (silent, "have no evidence")):
+        if len(names):
+            examples = ", ".join(names[:10]) + ", ..." * (len(names) > 10)
+            notify(f"{len(names):,} of the listed genes {fault}, and were not used: {examples}")
+    if usable < FEWEST_GENES:
+        hint = "; --ids can add other names" if unmatched else ""
+        raise GuiltbyError(
+            f"expand needs at least {FEWEST_GENES} genes with evidence, but has {usable}{hint}"
+        )
+    if 2 * usable > covered.sum():
+        raise GuiltbyError(
+            f"the list holds {usable:,} of the {covered.sum():,} proteins with evidence, "
+            "which leaves too few to compare it with; give half of them at most"
+        )
