@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import expit
 
 from guiltby.core.arrays import Floats, Indices, reciprocal
+from guiltby.methods.ensemble.components import GLOBAL
 from guiltby.methods.ensemble.features import Block, as_table
 from guiltby.methods.ensemble.stacker import Stacker
 from guiltby.methods.protocol import Shares
@@ -41,7 +42,8 @@ def attribute(stacker: Stacker, block: Block, rows: Indices, terms: Indices) -> 
             lost = sum(values for source, values in own.items() if source in without)
             blend = blend - stacker.weights.get(column.name, 0) * lost
             changed.append(replace(column, values=column.values - lost))
-        odds = stacker.base_odds(blend, block.components.labels.sizes[terms])
+        trend = next(column.values for column in changed if column.name == GLOBAL)
+        odds = stacker.base_odds(blend, trend, block.components.labels.sizes[terms])
         changed = [replace(columns[0], values=blend), *changed]
         odds += candidate * stacker.trees.log_odds(as_table(changed))
         return expit(odds)

@@ -14,7 +14,7 @@ from guiltby.core.arrays import Floats, Indices, blocks
 from guiltby.evidence.kernels import Kernel
 from guiltby.methods.solvers import product
 
-RIDGE = 3.0
+RIDGE = 15.0
 BENDS = 128
 
 

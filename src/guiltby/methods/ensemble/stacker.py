@@ -12,7 +12,7 @@ from guiltby.core.arrays import Floats, Indices, Mask, blocks
 from guiltby.core.jobs import run_jobs
 from guiltby.methods.calibration import Logistic, nonnegative_solution, sample_pairs
 from guiltby.methods.ensemble.background import Background
-from guiltby.methods.ensemble.components import Components
+from guiltby.methods.ensemble.components import GLOBAL, Components
 from guiltby.methods.ensemble.features import FLOOR, SIZE, Block, Column, as_table
 from guiltby.methods.ensemble.forest import Forest
 from guiltby.methods.ensemble.tallies import gather
@@ -54,15 +54,15 @@ class Stacker:
 
     def log_odds(self, block: Block) -> Floats:
         """Proteins by terms."""
-        odds = self.base_odds(block.blend, block.components.labels.sizes)
+        odds = self.base_odds(block.blend, block.departures[GLOBAL], block.components.labels.sizes)
         terms = block.candidates(self.candidates)
         corrected = np.take_along_axis(odds, terms, axis=1)
         corrected += self.trees.log_odds(as_table(block.columns(terms))).reshape(terms.shape)
         np.put_along_axis(odds, terms, corrected, axis=1)
         return odds
 
-    def base_odds(self, blend: Floats, sizes: Floats) -> Floats:
-        return self.base.log_odds(*_views(blend, sizes))
+    def base_odds(self, blend: Floats, trend: Floats, sizes: Floats) -> Floats:
+        return self.base.log_odds(*_views(blend, trend, sizes))
 
     def _examples(
         self, components: Components, background: Background, seed: int, proteins: Indices
@@ -72,7 +72,10 @@ class Stacker:
         terms = block.candidates(self.candidates)
         truth = gather(labels.matrix[proteins], terms) > 0
         others = labels.sizes[terms] - truth
-        start = self.base_odds(np.take_along_axis(block.blend, terms, 1), np.maximum(others, 1))
+        blend, trend = (
+            np.take_along_axis(each, terms, 1) for each in (block.blend, block.departures[GLOBAL])
+        )
+        start = self.base_odds(blend, trend, np.maximum(others, 1))
         chance = np.where(truth, 1, np.clip(expit(start) / ALWAYS_KEPT, 0.05, 1))
         # A term that only this protein has would not be on offer to a new one.
         keep = (rng.random(terms.shape) < chance) & (others > 0)
@@ -94,8 +97,9 @@ class Stacker:
         )
 
 
-def _views(blend: Floats, sizes: Floats) -> tuple[Floats, Floats]:
-    return np.arcsinh(blend / FLOOR), np.log(sizes)
+def _views(blend: Floats, trend: Floats, sizes: Floats) -> tuple[Floats, ...]:
+    """The global ridge adds little to the blend, but it ranks the pairs that no neighbour has."""
+    return np.arcsinh(blend / FLOOR), trend * sizes ** np.float32(-0.75), np.log(sizes)
 
 
 def _fit_blend(
@@ -113,5 +117,5 @@ def _fit_blend(
     weights = dict(zip(parts, fitted.tolist(), strict=True))
     blend = block.blend + sum(np.float32(weights[name]) * part for name, part in parts.items())
     cells, counts = sample_pairs(blend, truth & open_pairs, open_pairs, np.random.default_rng(seed))
-    views = _views(blend[cells], labels.sizes[cells[1]] - truth[cells])
+    views = _views(blend[cells], parts[GLOBAL][cells], labels.sizes[cells[1]] - truth[cells])
     return weights, Logistic.fit(views, truth[cells], counts)
