@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -48,8 +49,7 @@ def predicted(options):
     command = f"predict --annotations labels.tsv --out run --force --raw --workers 1 {options}"
     result = CliRunner().invoke(app, command.split(), catch_exceptions=False)
     assert result.exit_code == 0, result.output
-    with open("run/run.json") as file:
-        (aspect,) = json.load(file)["aspects"].values()
+    (aspect,) = json.loads(Path("run/run.json").read_text())["aspects"].values()
     scores = pl.read_csv("run/scores.tsv.gz", separator="\t", has_header=False, infer_schema=False)
     return aspect["model"], {(protein, term): float(s) for protein, term, s in scores.rows()}
 

@@ -47,7 +47,7 @@ class Field:
         state = np.zeros(len(self.order), np.float32)
         state[self.place[members]] = 1
         counts = np.bincount(self.links[self.place[members]].indices, minlength=self.degrees.size)
-        rows = [np.ones_like(state), counts.reshape(self.degrees.shape), self.degrees]
+        rows: list[Floats] = [np.ones_like(state), counts.reshape(self.degrees.shape), self.degrees]
         if domain_score is not None:
             rows.append(domain_score[self.order])
         return np.vstack(rows, dtype=np.float32), state

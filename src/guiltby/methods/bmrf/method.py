@@ -66,7 +66,7 @@ class Bmrf(ElasticNet, LabelLinks):
             notify(f"Firth's fit did not converge for {(~converged).sum()} terms")
         if chain and len(columns):
             facts |= _acceptance(rates)
-        isolated = ~field.degrees.any(axis=0)[field.place]
+        isolated = field.degrees.sum(axis=0)[field.place] == 0
         lift = study.ontology.lifter(labels.terms) if self.consistent else None
         return BmrfModel(labels, columns, log_odds, rules, isolated, self.calibrate, lift, facts)
 

@@ -6,7 +6,9 @@ The C library's versions are calls, which keep a loop scalar and some twenty tim
 import numpy as np
 from numba import njit
 
-F32, I32, U64 = np.float32, np.int32, np.uint64
+F32 = np.float32
+I32 = np.int32
+U64 = np.uint64
 inlined = njit(inline="always")
 
 _MANTISSA_BITS = 23

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -45,10 +46,10 @@ class LinkageGlobal(LinkageLocal):
         passes_on = on & (np.bincount(unannotated.rows.indices, minlength=len(on)) > 0)
         relays, slot = np.flatnonzero(passes_on), np.where(passes_on, passes_on.cumsum() - 1, -1)
         inward, among = local.annotated.of(relays), unannotated.of(relays)
-        relayed, limits = {}, {"tolerance": self.tolerance, "sweeps": self.sweeps}
+        relayed, settle = {}, partial(fixed_point, tolerance=self.tolerance, sweeps=self.sweeps)
         for level, holders in local.holders.items():
             edges = feedback(among.chances(level), self.cap, slot)
-            relayed[level], settled = fixed_point(inward.evidence(level) @ holders, edges, **limits)
+            relayed[level], settled = settle(inward.evidence(level) @ holders, edges)
             if not settled:
                 notify(f"linkage-global had not converged after {self.sweeps} sweeps")
         fitted = local.labels, local.levels, local.annotated, local.tables, local.background
