@@ -4,7 +4,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from guiltby import GuiltbyError, fetch, read_study
+from guiltby import GuiltbyError, fetch, predict, read_study
 from guiltby.cli.app import app
 from guiltby.core.events import collecting_notices
 from guiltby.formats.study_file import gather_inputs
@@ -20,6 +20,13 @@ def test_every_file_joins_the_same_proteins_wherever_the_folder_moves(tmp_path):
     assert (links.keys(), links[30], links[20]) == ({116, 30, 20}, "physical", "genetic")
     assert study.evidence.groups[0].members.sum(axis=0).tolist() == [30] * 4
     assert {len(sequence) for sequence in study.evidence.sequences} == {60}
+
+
+def test_predict_runs_the_study_unchanged(tmp_path):
+    predict(fetch("yeast", out=tmp_path / "out").study_file, tmp_path / "run")
+    rows = [row.split("\t") for row in (tmp_path / "run/predictions.tsv").read_text().splitlines()]
+    unknown = {(row[0], row[3]) for row in rows[1:] if row[0] >= "P00100"}
+    assert unknown == {(f"P{i:05}", f"GO:000000{i % 4}") for i in range(100, 120)}
 
 
 def test_the_record_has_addresses_releases_and_checksums(services, tmp_path):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import Self, SupportsInt
 
 import polars as pl
 
@@ -99,8 +99,8 @@ class InputFile:
         if aloud:
             notify(f"{self.path}: {text}")
 
-    def count(self, reason: str, rows: int) -> None:
-        if rows:
+    def count(self, reason: str, rows: SupportsInt) -> None:
+        if int(rows):
             self.dropped[reason] += int(rows)
 
     def drop(self, frame: pl.DataFrame, unwanted: pl.Expr, reason: str) -> pl.DataFrame:

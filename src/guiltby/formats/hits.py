@@ -32,7 +32,10 @@ def hit_rows(file: InputFile) -> pl.DataFrame:
         if table.width < 12:
             raise file.error(f"has {table.width} column(s); {_EXPECTED}")
         file.format, columns = "BLAST tabular", dict(_STANDARD)
-    rows = table.numbers(table.read(query=0, subject=1, **columns), *_VALUES)
+    query = table.place("qseqid|qacc(ver)?|query( id)?", 0)
+    subject = table.place("sseqid|sacc(ver)?|(subject|target)( id)?", 1)
+    batches = table.batches({"query": query, "subject": subject, **columns})
+    rows = pl.concat(table.numbers(batch, *_VALUES) for batch in batches)
     bits, identity, evalue = pl.col("bits"), pl.col("identity"), pl.col("evalue")
     whole = pl.all_horizontal(pl.all().is_not_null()) & bits.is_finite() & (bits > 0)
     rows = file.reject(rows, ~whole, "no pair or no bit score")
@@ -64,6 +67,6 @@ def best_hits(frames: Sequence[pl.DataFrame], size: int) -> Hits:
         "query", "bits", "subject", *_VALUES[1:], descending=[False, True, False, True, True, False]
     )
     rows = rows.unique(["query", "subject"], keep="first", maintain_order=True)
-    ends = (np.array(rows[name], dtype=np.int64) for name in ("query", "subject"))
+    query, subject = (np.array(rows[name], dtype=np.int64) for name in ("query", "subject"))
     values = (np.array(rows[n], dtype=np.float64 if n == "evalue" else np.float32) for n in _VALUES)
-    return Hits((size, size), *ends, *values)
+    return Hits((size, size), query, subject, *values)

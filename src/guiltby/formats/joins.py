@@ -81,7 +81,7 @@ def _share(places: Indices, others: Mask) -> float:
 
 def no_match(file: InputFile, own: list[str], theirs: list[str], other: str) -> GuiltbyError:
     def examples(ids: list[str]) -> str:
-        return ", ".join(name[:40] for name in ids[:: max(len(ids) // 3, 1)][:3])
+        return ", ".join(repr(name[:40])[1:-1] for name in ids[:: max(len(ids) // 3, 1)][:3])
 
     return file.error(
         f"almost none of its ids ({examples(own)}) match those of {other} ({examples(theirs)}); "

@@ -71,7 +71,7 @@ def _split(cells: pl.DataFrame, accession: str) -> pl.DataFrame:
         .then(cell.str.extract_all(r"[^,\s]+"))
         .otherwise(cell.str.extract_all(r"[^;|]+"))
     ).explode("label")
-    labels = labels.with_columns(label.str.replace_all(r"\s+", " ").str.strip_chars(BLANKS))
+    labels = labels.with_columns(label.str.replace_all(r"\s+", " ").str.strip_chars(BLANKS + "."))
     # Single letters, as in COG's classes, may differ by case alone.
     same = pl.when(label.str.len_chars() > 2).then(label.str.to_lowercase()).otherwise(label)
     return labels.filter(~is_missing(label)).with_columns(label.min().over(same)).unique()

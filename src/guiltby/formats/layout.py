@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from guiltby.formats.cells import BLANKS
 from guiltby.formats.header import is_header, is_like
 
-COMMENTS = ("#", "!")
+COMMENTS = ("#", "!", "`")
 MOST_TITLES = 10
 
 

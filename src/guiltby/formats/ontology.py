@@ -49,7 +49,7 @@ def _read_funcat(file: InputFile) -> Ontology:
     lines = [line.strip() for line in file.text().split("\n")]
     lines = [line for line in lines if line and not line.startswith("#")]
     pattern = re.compile(rf'"?({FUNCAT})"?[\s,;]+"?(.*?[A-Za-z].*?)"?')
-    names = dict(found.groups() for line in lines if (found := pattern.fullmatch(line)))
+    names = {found[1]: found[2] for line in lines if (found := pattern.fullmatch(line))}
     if 2 * len(names) <= len(lines):
         raise file.error("is neither an OBO file nor the FunCat scheme")
     file.format, file.rows = "FunCat scheme", len(lines)

@@ -18,7 +18,10 @@ _NOT_CONDITIONS = (
     r"gweight|gorder|name|description|chr|chromosome|start|end|strand|(gene |effective )?length|"
     r"base ?mean|ave ?expr|lfc ?se|stat|(adj )?[pq] ?val(ue)?|padj|fdr"
 )
-_NOT_GENES = r"^(EWEIGHT|EORDER|__\w+|N_(unmapped|multimapping|noFeature|ambiguous))$"
+_NOT_GENES = (
+    r"^(EWEIGHT|EORDER|Total|TOTAL|Sum|Mean|Average|"
+    r"__\w+|N_(unmapped|multimapping|noFeature|ambiguous))$"
+)
 
 
 def read_table(file: InputFile, source: Source, context: Context) -> tuple[pl.Series, Floats]:
@@ -42,7 +45,8 @@ def read_table(file: InputFile, source: Source, context: Context) -> tuple[pl.Se
     if not any(map(table.is_numeric, data.values())):
         raise file.error(f"has no columns of numbers, which {file.role} needs")
 
-    rows = table.numbers(table.read(id=column, **data)[extra_rows:], *data)
+    batches = (table.numbers(batch, *data) for batch in table.batches({"id": column, **data}))
+    rows = pl.concat(batch.cast({pl.Float64: pl.Float32}) for batch in batches)[extra_rows:]
     rows = rows.filter(~pl.col("id").str.contains(_NOT_GENES).fill_null(False))
     file.rows = len(rows)
     # A column of remarks may be empty in the first rows.
@@ -52,7 +56,7 @@ def read_table(file: InputFile, source: Source, context: Context) -> tuple[pl.Se
     rows = file.reject(rows, pl.any_horizontal(pl.col(names).is_null()), "text for a number")
     # Proteomics lists a group of proteins with the leading one first.
     leading = rows["id"].str.replace(r"(.);.*", "$1")
-    return leading, rows.select(names).cast(pl.Float32).to_numpy(order="c")
+    return leading, rows.select(names).to_numpy(order="c")
 
 
 def _holds_text(table: Table, column: int) -> bool:

@@ -25,7 +25,7 @@ def read_profiles(file: InputFile, source: Source, context: Context) -> Part:
         raise file.error(f"has {values.shape[1]} column(s) of numbers, too few for {file.role}")
     measured = ~np.isnan(values).all(axis=1)
     file.count("no values", np.count_nonzero(~measured))
-    ids, (row,) = number(names.filter(measured))
+    ids, (row,) = number(names.gather(np.flatnonzero(measured)))
     order = np.argsort(row)  # So that totals do not depend on the order of the rows.
     row, values = row[order], values[np.flatnonzero(measured)[order]]
     if len(ids) < len(row):

@@ -8,7 +8,7 @@ GO_ID = r"(?i)\bGO[:_]\d{7}\b"
 
 
 def is_eggnog(table: Table) -> bool:
-    return table.find("query( name)?") == 0 and table.find("seed .*ortholog") is not None
+    return table.find("query( name)?") is not None and table.find("seed .*ortholog") is not None
 
 
 def is_interproscan(table: Table) -> bool:
@@ -26,8 +26,9 @@ def is_gaf(table: Table) -> bool:
 
 
 def is_string(table: Table) -> bool:
-    ends = table.headings[:2] in (["protein 1", "protein 2"], ["node 1", "node 2"])
-    return ends and table.find("combined score") is not None
+    return all(
+        table.find_all(p) for p in ("(protein|node) 1", "(protein|node) 2", "combined score")
+    )
 
 
 def is_blast(table: Table) -> bool:

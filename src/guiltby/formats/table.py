@@ -113,6 +113,10 @@ class Table:
         """The first column for the first of `patterns` that finds any."""
         return next((i for pattern in patterns for i in self.find_all(pattern)), None)
 
+    def place(self, pattern: str, usual: int) -> int:
+        """A column of a published format: by its heading, or else where the format has it."""
+        return next(iter(self.find_all(pattern)), usual)
+
     def named(self, column: str) -> int:
         """The column that a user names, by its heading or its number from 1."""
         if column.isdecimal() and len(column) < 9 and 0 < int(column) <= self.width:
@@ -138,7 +142,7 @@ class Table:
         absent = [pl.lit(None, pl.String).alias(name) for name in columns if name not in wanted]
         used = {0, *wanted.values()}
         first = pl.col("0")
-        skipped = first.str.starts_with("#") | first.str.starts_with("!")
+        skipped = first.str.head(1).is_in(COMMENTS)
         if self.header and self.header[0]:
             skipped |= first == self.header[0]  # Files joined end to end repeat their header.
         for frame in self._parse(sorted(used)):

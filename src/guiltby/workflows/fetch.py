@@ -15,6 +15,7 @@ from guiltby.core.arrays import row_counts
 from guiltby.core.errors import GuiltbyError, unknown_choice
 from guiltby.core.events import notify
 from guiltby.core.inputs import Inputs, Source
+from guiltby.core.study import FEWEST_PROTEINS
 from guiltby.formats.annotations import read_annotations
 from guiltby.formats.atomic import atomic_outputs, refuse_to_replace
 from guiltby.formats.ontology import read_ontology
@@ -31,7 +32,6 @@ if TYPE_CHECKING:
     import polars as pl
 
 STUDY, RECORD = "study.toml", "fetch.json"
-FEWEST_PROTEINS = 50
 FILE_NAMES = {
     "ontology": "go.obo",
     "annotations": "annotations.gaf",

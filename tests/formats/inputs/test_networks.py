@@ -131,6 +131,16 @@ def test_biogrid_keeps_kinds_and_species_apart(tmp_path):
     assert [links(study, i) for i in (0, 1)] == [{(IDS[0], IDS[1]): 1}, {(IDS[0], IDS[2]): 1}]
 
 
+def test_some_of_biogrids_columns_in_any_order(tmp_path):
+    header = [
+        "Score",
+        "Experimental System Type",
+        *(f"Official Symbol Interactor {e}" for e in "BA"),
+    ]
+    study = read(tmp_path, [header, [0.5, "physical", "A", "B"], [-0.3, "genetic", "A", "C"]])
+    assert [links(study, i) for i in (0, 1)] == [{("A", "B"): 1}, {("A", "C"): 1}]
+
+
 def test_biogrid_files_e_coli_under_another_strain(tmp_path):
     gaf = [lab.gaf_row(IDS[i], lab.TERMS[0], synonyms=ORFS[i], taxon=83333) for i in range(3)]
     rows = [biogrid(0, 1, taxa=(316407, 316407)), biogrid(1, 2, taxa=(511145, 316407))]

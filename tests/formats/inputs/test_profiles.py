@@ -26,6 +26,7 @@ FORMS = {
     "transposed by pandas": text(turned([["", *CONDITIONS], *ROWS]), ","),
     "ids last": [[*CONDITIONS, "gene"], *([*r[1:], g] for r, g in zip(ROWS, GENES, strict=True))],
     "times": [["min", 0, 10, 20, 40, 80, 160], *ROWS],
+    "totals": [*ROWS, ["Total", *VALUES.sum(axis=0)]],
     "units": [["gene", *CONDITIONS], ["unit", *["n/a"] * 6], *ROWS],
     "no heading over the ids": [CONDITIONS, *ROWS],
     "annotated": [

@@ -66,6 +66,7 @@ FORMS = {
     "headings of pandas": lambda rows: [range(len(rows[0])), *rows[1:]],
     "row numbers of pandas": lambda rows: text(numbered(rows, [""], 0), ","),
     "row numbers of R": lambda rows: text(numbered(rows, [], 1), " "),
+    "in a code block": lambda rows: f"```\n{text(rows)}```\n",
     "gzip": lambda rows: gzip.compress(text(rows).encode()),
     "bzip2": lambda rows: bz2.compress(text(rows).encode()),
     "xz": lambda rows: lzma.compress(text(rows).encode()),

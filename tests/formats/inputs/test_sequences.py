@@ -78,5 +78,5 @@ def test_hits_keep_the_best_row_of_each_pair(tmp_path):
 def test_hits_with_columns_in_another_order_need_a_header(tmp_path):
     with pytest.raises(GuiltbyError, match="12 standard columns"):
         read_study(**write(tmp_path, hits=HIT.format("a", "b", 250, 1e-70)))
-    named = write(tmp_path, hits="qseqid\tsseqid\tbitscore\tevalue\na\tb\t250\t1e-70\n")
-    assert read_study(**named).evidence.hits.bits.tolist() == [250]
+    named = write(tmp_path, hits="bitscore\tevalue\tsseqid\tqseqid\n250\t1e-70\tb\ta\n")
+    assert read_study(**named).evidence.hits.matrix()[0, 1] == 250

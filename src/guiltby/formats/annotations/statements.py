@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from guiltby.core.annotations import PLAIN
+from guiltby.formats.annotations.eco import CODES
 from guiltby.formats.files import InputFile
 from guiltby.formats.identifiers.names import Roster
 
@@ -37,6 +38,10 @@ def statements(file: InputFile, rows: pl.DataFrame, code: str = PLAIN) -> Statem
         negated=pl.col("qualifier").str.contains(r"(?i)(^|[|\s])NOT($|[|\s_])").fill_null(False),
         date=date.cast(pl.Int32).fill_null(0),
     )
+    if unknown := sorted(set(complete["code"].unique()) - {*CODES, PLAIN}):
+        file.note(
+            f"unknown evidence codes count as unreviewed: {', '.join(unknown[:5])}", aloud=True
+        )
     if complete.is_empty():
         raise file.error(f"holds no annotations (read as {file.format})")
     return Statements(file, complete, _roster(rows))

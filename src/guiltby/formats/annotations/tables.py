@@ -23,7 +23,7 @@ def read_tool_output(table: Table, taxon: int | None) -> Statements:
         file.format, terms, columns = "InterProScan", [13], {"protein": 0}
     elif is_eggnog(table):
         file.format, terms = "eggNOG-mapper", table.find_all("gos?|go terms|g os")
-        columns = {"protein": 0}
+        columns = {"protein": table.place("query( name)?", 0)}
     else:
         file.format, terms = "UniProt table", table.find_all("gene ontology.*")
         found = {

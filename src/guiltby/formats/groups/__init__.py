@@ -54,7 +54,7 @@ def _memberships(file: InputFile, source: Source, context: Context) -> pl.DataFr
         return tools.read_interproscan(table, source)
     if recognise.is_eggnog(table):
         file.format = "eggNOG-mapper"
-        return tools.read_listed(table, source, protein=0)
+        return tools.read_listed(table, source, protein=table.place("query( name)?", 0))
     if recognise.is_uniprot(table):
         file.format = "UniProt table"
         return tools.read_listed(table, source, protein=table.named("entry"))

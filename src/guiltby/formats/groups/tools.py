@@ -85,13 +85,18 @@ def read_listed(table: Table, source: Source, protein: int) -> pl.DataFrame:
 
 
 def is_complex_portal(table: Table) -> bool:
-    return table.share(0, r"^CPX-\d+$") > 0.5 and table.share(4, r"\(\d+\)") > 0.5
+    group, listed = table.place("complex ac", 0), table.place("identifiers and .*", 4)
+    return table.share(group, r"^CPX-\d+$") > 0.5 and table.share(listed, r"\(\d+\)") > 0.5
 
 
 def read_complex_portal(table: Table) -> pl.DataFrame:
     """The last column has nested complexes expanded; old releases lack it."""
     table.file.format = "Complex Portal"
-    rows = table.read(group=0, listed=4, expanded=18)
+    rows = table.read(
+        group=table.place("complex ac", 0),
+        listed=table.place("identifiers and .*", 4),
+        expanded=table.find("expanded participant list") if table.header else 18,
+    )
     members = pl.coalesce(pl.col("expanded").replace("-", None), "listed")
     proteins = members.str.extract_all(rf"\b{UNIPROT}(-\d+|-PRO_\d+)?\b")
     return rows.select("group", protein=proteins).explode("protein")

@@ -27,7 +27,10 @@ _SUFFIXED = re.compile(
 )
 _TAXON_PREFIX = re.compile(r"\d{3,7}\.(?=\D)|(?:SGD|MGI(?=:MGI)|FB|WB|TAIR|ZFIN|PomBase|GeneID):")
 _PART = re.compile(r".+_at|ILMN_\d+|A_\d+_P\d+|ENS[A-Z]*[TP]\d+|[NX][MP]_\d+|FB(pp|tr)\d+")
-_SPECIES_OF_STRAIN = {559292: 4932, 284812: 4896, 511145: 562, 83333: 562, 316407: 562, 39947: 4530}
+_SPECIES_OF_STRAIN = {
+    **{559292: 4932, 284812: 4896, 237561: 5476, 36329: 5833, 39947: 4530},
+    **{511145: 562, 83333: 562, 316407: 562, 224308: 1423, 208964: 287, 83332: 1773},
+}
 
 Recogniser = Callable[[Iterable[str]], int]
 """Counts how many of some names the study knows so far."""

@@ -11,22 +11,47 @@ from guiltby.formats.table import Table
 
 _NO_PROTEIN = r"(?i)^(chebi|chembl|rnacentral|pubchem|drugbank|complex portal|ddbj|intact)"
 _GENETIC = r"(?i)genetic|synthetic|suppress|MI:(0208|079[4-9]|080[0-2]|2402)"
+_BIOGRID = {
+    "method": ("experimental system( name)?", 11),
+    "kind": ("experimental system type", 12),
+    **{
+        name + end: (f"{heading} (interactor )?{end}", at + step * k)
+        for name, heading, at, step in (
+            ("", "entrez gene( id)?", 1, 1),
+            ("locus", "systematic name", 5, 1),
+            ("symbol", "official symbol", 7, 1),
+            ("taxon", "organism( id)?", 15, 1),
+            ("other", "swiss prot accessions", 23, 3),
+        )
+        for k, end in enumerate("ab")
+    },
+}
+
+
+def _biogrid_columns(table: Table) -> dict[str, int | None]:
+    """By heading, as people keep only some columns; without a header, where TAB3 has them."""
+    return {
+        name: table.find(pattern) if table.header else at
+        for name, (pattern, at) in _BIOGRID.items()
+    }
 
 
 def is_biogrid(table: Table) -> bool:
-    return table.width >= 17 and table.share(12, "^(?i:physical|genetic)$") > 0.5
+    columns = _biogrid_columns(table)
+    named = any(columns[name] is not None for name in ("a", "locusa", "symbola"))
+    kind = columns["kind"]
+    return named and kind is not None and table.share(kind, "^(?i:physical|genetic)$") > 0.5
 
 
 def read_biogrid(table: Table, source: Source, context: Context) -> Part:
     """Its score column is on each paper's own scale, so every link has weight 1."""
-    file = table.file
+    file, columns = table.file, _biogrid_columns(table)
     file.format = "BioGRID TAB3" if table.width > 24 else "BioGRID TAB2"
-    both = {"": 1, "locus": 5, "symbol": 7, "taxon": 15}
-    columns = {f"{name}{end}": i + k for name, i in both.items() for k, end in enumerate("ab")}
-    swissprot = {"othera": 23, "otherb": 26} if table.width > 26 else {}
+    if not table.header and table.width <= 26:
+        columns |= {"othera": None, "otherb": None}
     rows = pl.concat(
         batch.with_columns(pl.exclude("line").replace("-", None))
-        for batch in table.batches({**columns, **swissprot, "method": 11, "kind": 12})
+        for batch in table.batches(columns)
     )
     rows = rows.with_columns(
         pl.col("kind").str.to_lowercase(),

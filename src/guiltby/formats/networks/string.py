@@ -33,17 +33,18 @@ Links = tuple[list[str], Indices, Floats]
 
 def read_string(table: Table, source: Source, context: Context) -> Part:
     file = table.file
-    exported = table.find("node 1 (string|external) id")
-    file.format = "STRING links" if exported is None else "STRING web export"
+    named = [table.place(f"(protein|node) {i}", 0) for i in (1, 2)]
+    ids = [table.place(f"node {i} (string|external) id", named[i - 1]) for i in (1, 2)]
+    file.format = "STRING links" if ids == named else "STRING web export"
     columns = _score_columns(table, source)
-    names, ends, doubt = _scan(table, columns) or _read(table, exported or 0, columns)
+    names, ends, doubt = _scan(table, columns) or _read(table, ids, columns)
     file.count("no support in the chosen channels", file.rows - len(doubt) - file.dropped.total())
     if not len(doubt):
         raise file.error("has no links in the chosen channels; choose others with channels=")
     # STRING's own rule: the channels are independent, and the prior counts once.
     doubt *= 0 if source.meaning == "none" else PRIOR - 1
     weight = np.add(doubt, 1, out=np.empty(len(doubt), np.float32))
-    roster = _roster(table, pl.Series(names), exported)
+    roster = _roster(table, pl.Series(names), ids, named)
     return from_edges(file, source, roster, {_kind(table): (ends[:, 0], ends[:, 1], weight)})
 
 
@@ -54,7 +55,7 @@ def _doubt(score: Floats) -> Floats:
 
 def _scan(table: Table, columns: list[int]) -> Links | None:
     file = table.file
-    as_published = file.head[0] == " ".join(table.header)
+    as_published = file.head[0] == " ".join(["protein1", "protein2", *table.header[2:]])
     if not as_published or locate(file.path)[0].stat().st_size < LARGE_BYTES:
         return None
     from guiltby.formats.networks.string_scan import scan_links
@@ -62,10 +63,10 @@ def _scan(table: Table, columns: list[int]) -> Links | None:
     return scan_links(file, table.width, columns, _doubt(np.arange(1001) / 1000))
 
 
-def _read(table: Table, first: int, columns: list[int]) -> Links:
+def _read(table: Table, ends_at: list[int], columns: list[int]) -> Links:
     fractions = table.share(table.find("combined score") or 0, r"^[01]([.,]|$)") > 0.5
     scores, ids, kept = {str(i): i for i in columns}, pl.Categorical(pl.Categories.random()), []
-    for batch in table.batches({"a": first, "b": first + 1, **scores}):
+    for batch in table.batches({"a": ends_at[0], "b": ends_at[1], **scores}):
         values = table.numbers(batch, *scores).select(*scores).to_numpy() / (
             1 if fractions else 1000
         )
@@ -108,15 +109,16 @@ def _kind(table: Table) -> str:
     return "physical" if has_physical_layout or "physical" in table.file.path.name else "functional"
 
 
-def _roster(table: Table, names: pl.Series, exported: int | None) -> Roster:
+def _roster(table: Table, names: pl.Series, ids_at: list[int], symbols_at: list[int]) -> Roster:
     """Ids lose their taxon, unless that would make two of them one."""
     taxa = names.str.extract(r"^([0-9]{1,9})\.").cast(pl.Int64).fill_null(0)
     bare = names.str.replace(r"^[0-9]+\.(.)", "$1")
     ids = (bare if bare.is_unique().all() else names).to_list()
     roster = Roster(ids, taxa=dict(zip(ids, taxa, strict=True)), probes=False)
     roster.equivalents = {short: [full] for short, full in zip(ids, names, strict=True)}
-    if exported is not None:
-        rows = table.read(a=exported, b=exported + 1, symbol_a=0, symbol_b=1).drop_nulls()
+    if ids_at != symbols_at:
+        columns = zip(("a", "b", "symbol_a", "symbol_b"), ids_at + symbols_at, strict=True)
+        rows = table.read(**dict(columns)).drop_nulls()
         pairs = sorted({pair for end in "ab" for pair in rows.select(end, f"symbol_{end}").rows()})
         short = dict(zip(names, ids, strict=True))
         roster.symbols = {short[name]: symbol for name, symbol in pairs if name in short}

@@ -47,7 +47,8 @@ def _scanned(
     file: InputFile, used: Mask, doubt_of: Floats
 ) -> Iterator[tuple[bytes, int, Indices, Indices, Floats]]:
     def scan(chunk: bytes) -> tuple[bytes, int, Indices, Indices, Floats]:
-        return chunk, *_scan(np.frombuffer(chunk, np.uint8), used, doubt_of)
+        rows, hashes, starts, doubts = _scan(np.frombuffer(chunk, np.uint8), used, doubt_of)
+        return chunk, rows, hashes, starts, doubts
 
     chunks = file.chunks()
     below_header = chain([next(chunks).partition(b"\n")[2]], chunks)
@@ -76,7 +77,7 @@ def _scan(text: Indices, used: Mask, doubt_of: Floats) -> tuple[int, Indices, In
             at += one
         doubt = 1.0
         for column in range(2, len(used)):
-            start, score = at, 0
+            start, score = at, np.int64(0)
             while _ZERO <= text[at] < _ZERO + 10 and score <= _HIGHEST:
                 score = 10 * score + np.int64(text[at]) - _ZERO
                 at += one
