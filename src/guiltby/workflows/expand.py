@@ -85,10 +85,10 @@ def _named(genes: Sequence[str], study: Study) -> tuple[Indices, list[str]]:
 def _check(study: Study, genes: Indices, unmatched: Sequence[str]) -> None:
     covered = study.evidence.covered
     silent, usable = study.display_names[genes[~covered[genes]]], int(covered[genes].sum())
-    for names, fault in ((unmatched, "match no one protein"), (silent, "have no evidence")):
+    for names, fault in ((unmatched, "match no protein, or several"), (silent, "have no evidence")):
         if len(names):
             examples = ", ".join(names[:10]) + ", ..." * (len(names) > 10)
-            notify(f"{len(names):,} of the listed genes {fault}, and were not used: {examples}")
+            notify(f"left out {len(names):,} listed gene(s) that {fault}: {examples}")
     if usable < FEWEST_GENES:
         hint = "; --ids can add other names" if unmatched else ""
         raise GuiltbyError(

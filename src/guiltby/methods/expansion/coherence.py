@@ -27,14 +27,16 @@ def connectedness(evidence: Evidence) -> Floats:
     return (logs - logs.mean(axis=0)) * reciprocal(spread * (spread > 1e-9))
 
 
-def controls_for(members: Indices, others: Mask, connected: Floats, ties: Floats) -> Indices:
+def controls_for(
+    members: Indices, others: Mask, connected: Floats, rng: np.random.Generator
+) -> Indices:
     """For each member, the proteins off the list that are most like it in `connectedness`."""
     pool = np.flatnonzero(others)
-    pool, count = pool[np.argsort(ties[pool])], min(CONTROLS, -(-len(pool) // 4))
-    theirs = connected[pool]
+    theirs, count = connected[pool], min(CONTROLS, -(-len(pool) // 4))
 
     def nearest(block: Indices) -> Indices:
         distances = (theirs**2).sum(axis=1) - 2 * connected[block] @ theirs.T
+        distances += 1e-6 * rng.random(distances.shape)
         return pool[np.argpartition(distances, count - 1, axis=1)[:, :count]]
 
     return np.vstack([nearest(block) for block in blocks(members, len(pool))])

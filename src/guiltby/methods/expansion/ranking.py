@@ -37,7 +37,7 @@ class Ranking:
         listed, connected = mask_of(members, size), connectedness(evidence)
         others, folds = evidence.covered & ~listed, rng.permutation(len(members)) % FOLDS
         likeness = Likeness.of(evidence, members, folds, rng)
-        controls = controls_for(members, others, connected, rng.random(size))
+        controls = controls_for(members, others, connected, rng)
 
         def learnt(hidden: int | None) -> tuple[Floats, Floats]:
             excess, shown = likeness.excess(hidden), mask_of(members[folds != hidden], size)

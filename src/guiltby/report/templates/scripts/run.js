@@ -39,7 +39,7 @@ function view(data, knowledge, { protein, own, row, address }) {
     const term = rows.term[each], name = html("a", { href: address(each) }, terms.name[term]);
     return openingRow(address(each), [[name, rows.strong[each] && tag("strong")], aspect(term), meter(rows.probability[each])], each === row);
   });
-  const stated = knowledge.stated(protein).sort((a, b) => b.trained - a.trained).map(({ term, codes, trained }) => {
+  const stated = knowledge.stated(protein).sort((a, b) => b.trained - a.trained || terms.aspect[b.term].localeCompare(terms.aspect[a.term])).map(({ term, codes, trained }) => {
     const cells = [trained ? terms.name[term] : muted(`${terms.name[term]} (unreviewed)`), aspect(term), muted(codes.filter((code) => code !== "plain").slice(0, 3).join(" "))];
     return html("tr", { title: terms.id[term] }, cells.map((cell) => html("td", {}, cell)));
   });
@@ -74,7 +74,7 @@ function why({ proteins, terms, rows }, knowledge, row, predicted) {
     html("h2", {}, `Why ${terms.name[term]}?`),
     html("p", { class: "muted wide" }, aboutTerm(terms, term), aboutTerm(terms, term) && ". ",
       votes ? "This method cannot take its score apart, so the shares follow the sources' votes." : "The shares come from the model itself.",
-      " Beside each partner stands its link's weight. Only the strongest links were kept."),
+      " Only the strongest links are counted, and each partner has its link's weight beside it. A source can also add through shared partners."),
     waterfall(start, reasons, { label: "Probability", value: probability, shown: chance(probability) }, describe),
     similar?.found.length > 0 && html("p", { class: "wide" }, html("b", {}, "On all the evidence together, "), describe(similar)),
     html("div", { class: "halves" },
