@@ -13,6 +13,7 @@ from guiltby.core.jobs import run_jobs
 from guiltby.formats import cache
 
 FEWEST_VALUES = 3
+_RANKED_PAIR = np.dtype([("first", np.int32), ("second", np.int32), ("rank", np.float32)])
 
 
 def standardized(values: Floats) -> Floats:
@@ -89,10 +90,12 @@ def coexpression(evidence: Evidence, profiles: Profiles, limit: float = 60) -> N
     """Pairs with a mutual rank of at most `limit`, weighted by 1 / sqrt(mutual rank)."""
     # The work grows with the square of the genes, so it is kept between runs.
     values = np.ascontiguousarray(profiles.values)
-    key = cache.content_key([__version__, str((values.shape, limit)), sha256(values).hexdigest()])
+    key = cache.content_key(
+        [__version__, str((values.shape, limit)), sha256(values.data).hexdigest()]
+    )
     if (pairs := cache.load("coexpression", key)) is None:
         ranks = mutual_ranks(values, limit).tocoo()
-        pairs = np.rec.fromarrays([ranks.row, ranks.col, ranks.data], names="first,second,rank")
+        pairs = np.rec.fromarrays([ranks.row, ranks.col, ranks.data], _RANKED_PAIR)
         cache.store("coexpression", key, pairs)
     cells, shape = (pairs["first"].copy(), pairs["second"].copy()), (len(values),) * 2
     return Network(profiles.name, Sparse((pairs["rank"] ** -0.5, cells), shape), "coexpression")

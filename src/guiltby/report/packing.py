@@ -27,7 +27,7 @@ def packed(content: Any) -> str:
     body = bytearray()
 
     def plain(value: Any) -> Any:
-        if isinstance(value, Rounded) and isinstance(value.values, Sparse):
+        if isinstance(value, Rounded) and not isinstance(value.values, np.ndarray):
             matrix = value.values.sorted_indices()
             return {
                 "$": "sparse",

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from guiltby.core.arrays import Mask, row_counts
+from guiltby.core.arrays import Mask, positions, row_counts
 from guiltby.core.run import Run
 from guiltby.methods.registry import METHODS
 from guiltby.report import plots
@@ -32,10 +32,10 @@ class Aspect:
 def run_report(run: Run) -> str:
     found, entry = run.predictions, METHODS.get(run.record["method"])
     strong = (found.probability >= LIKELY) & (run.prior[found.term] <= SPECIFIC)
-    columns = {
+    columns: dict[str, np.ndarray] = {
         "probability": found.probability,
         "baseline": found.baseline.round(3),
-        "knowledge": sum(i * (found.knowledge == each) for i, each in enumerate(KNOWLEDGE)),
+        "knowledge": positions(found.knowledge, KNOWLEDGE),
         "strong": strong,
         "evidence": found.evidence,
     }

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from guiltby.core.arrays import Floats, Mask
 from guiltby.core.trails import Trail
-from guiltby.evidence.kernels import COMPOSITION, DIFFUSION, HOMOLOGY
+from guiltby.evidence.kernels import COMPOSITION, DIFFUSION, HOMOLOGY, SPECIES
 from guiltby.methods.own_terms import OTHER, SAME, UNREVIEWED
 
 MEANINGS = {
@@ -17,8 +17,9 @@ MEANINGS = {
     "localization": "Shared compartments",
     "orthologs": "Shared orthologue groups",
     HOMOLOGY: "Similar sequences",
-    DIFFUSION: "Position in all the networks together",
+    DIFFUSION: "Position in all the links and groups together",
     COMPOSITION: "Amino-acid make-up, length and membrane spans",
+    SPECIES: "What is usual in its species",
     SAME: "Terms that often go with its others in this aspect",
     OTHER: "Terms that often go with its terms in the other aspects",
     UNREVIEWED: "Its unreviewed annotations, such as IEA",

@@ -13,7 +13,7 @@ from guiltby.core.arrays import Indices
 from guiltby.core.errors import GuiltbyError
 from guiltby.core.events import collecting_notices, notify
 from guiltby.core.jobs import single_threaded_blas
-from guiltby.core.study import Study
+from guiltby.core.study import FileReport, Study
 from guiltby.evidence.homology import homology
 from guiltby.evidence.kernels import homologues
 from guiltby.formats.atomic import atomic_outputs, refuse_to_replace
@@ -32,9 +32,11 @@ FORMAT_VERSION = 1
 TABLE = "ranking.tsv"
 FEWEST_GENES = 3
 
+Genes = str | PathLike[str] | Sequence[str]
+
 
 def expand(
-    genes: str | PathLike[str] | Sequence[str],
+    genes: Genes,
     study: Study | StudyFile,
     out: str | PathLike[str] | None = None,
     *,
@@ -47,12 +49,11 @@ def expand(
     """
     if out is not None:
         refuse_to_replace(Path(out), (TABLE, PAGE, RECORD), force=force)
-    file = InputFile(Path(genes), "genes") if isinstance(genes, str | PathLike) else None
     with collecting_notices() as notices, single_threaded_blas():
         study = study if isinstance(study, Study) else read_study(study)
         evidence = study.evidence
         require(evidence, "expand", *Need)
-        found, unmatched = read_protein_list(file, study) if file else _named(genes, study)
+        found, unmatched, read = _find(genes, study)
         _check(study, found, unmatched)
         about = {
             "format": "guiltby-expansion",
@@ -63,7 +64,7 @@ def expand(
             "options": {"seed": seed},
             "genes": study.proteins[found].tolist(),
             "unmatched": unmatched,
-            "inputs": [asdict(each) for each in (*([file.report()] if file else []), *study.files)],
+            "inputs": [asdict(each) for each in (*read, *study.files)],
             "search": homology(evidence).tool if homologues(evidence) else None,
             "notices": notices,
         }
@@ -76,10 +77,14 @@ def expand(
     return expansion
 
 
-def _named(genes: Sequence[str], study: Study) -> tuple[Indices, list[str]]:
+def _find(genes: Genes, study: Study) -> tuple[Indices, list[str], list[FileReport]]:
+    """The genes' places, the names that have none, and the file that was read, if any."""
+    if isinstance(genes, str | PathLike):
+        file = InputFile(Path(genes), "genes")
+        return *read_protein_list(file, study), [file.report()]
     names = list(dict.fromkeys(genes))
     places = find_proteins(names, study)
-    return np.unique(places[places >= 0]), [names[i] for i in np.flatnonzero(places < 0)]
+    return np.unique(places[places >= 0]), [names[i] for i in np.flatnonzero(places < 0)], []
 
 
 def _check(study: Study, genes: Indices, unmatched: Sequence[str]) -> None:

@@ -25,7 +25,7 @@ function view({ proteins, rows }, knowledge, { protein, row }) {
     html("p", { class: "lead" }, rows.listed[row] ? "It is on your list. When hidden, it ranks " : "It ranks ",
       html("b", {}, counted(rows.rank[row])), `, with a probability of ${chance(rows.probability[row])}.`),
     html("h2", {}, "Why this score?"),
-    html("p", { class: "muted wide" }, "The sources' parts add up to the score. Beside each gene stands its link's weight. A source also counts shared partners, so it can add without a direct link."),
+    html("p", { class: "muted wide" }, "The sources' parts add up to the score. Only the strongest links are counted, and each gene has its link's weight beside it. A source can also add through shared partners."),
     waterfall(null, reasons, { label: "Score", value: score, shown: score.toFixed(2) }, describe),
     score > 0 && similar.found.length > 0 && html("p", { class: "wide" }, html("b", {}, "On all the evidence together, "), "it is most like ", named(similar)),
     html("div", { class: "halves" },
