@@ -61,8 +61,8 @@ def is_header(row: Cells, below: Sequence[Cells]) -> bool:
     over_numbers = sum(is_numeric(columns[i]) and 2 * len(columns[i]) > len(below) for i in named)
     stems = {_stem(cell) for column in columns[:4] for cell in column}
     unlike = [cell for cell in named.values() if not (cell[-1].isdigit() and _stem(cell) in stems)]
-    headings = [cell for cell in unlike if _is_heading(cell)]
-    if over_numbers > 1 or not all(map(_ALSO_GENES.fullmatch, headings)):
+    headings = [cell for cell in unlike if _has_heading_words(cell)]
+    if over_numbers > 1 or any(map(is_heading, headings)):
         return True
     if row[0] not in unlike or re.search(r"\d{3}", row[0]) or any(row[0] in c for c in columns):
         return False
@@ -98,7 +98,12 @@ def _columns(row: Cells, below: Sequence[Cells]) -> list[list[str]]:
     return [[each[i] for each in below if i < len(each) and each[i]] for i in range(len(row))]
 
 
-def _is_heading(cell: str) -> bool:
+def is_heading(cell: str) -> bool:
+    """Whether the cell can only be the name of a column."""
+    return _has_heading_words(cell) and not _ALSO_GENES.fullmatch(cell)
+
+
+def _has_heading_words(cell: str) -> bool:
     parts = [word for word in words(cell) if word not in ("a", "b", "1", "2", "s")]
     return bool(parts) and _HEADINGS.issuperset(parts)
 

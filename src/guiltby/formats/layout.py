@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from guiltby.formats.cells import BLANKS
-from guiltby.formats.header import is_header, is_like
+from guiltby.formats.header import is_header, is_heading, is_like
 
 COMMENTS = ("#", "!", "`")
 MOST_TITLES = 10
@@ -65,8 +65,18 @@ def count_titles(rows: Sequence[Sequence[str]], separator: str) -> int:
     first = range(min(MOST_TITLES, len(rows) - 1))
     titles = next((i for i in first if not is_title(i)), len(first))
     for i in first[titles + 1 :]:
-        if filled[i] < usual or filled[i - 1] >= usual + (separator == " "):
+        if filled[i] < usual or is_like(rows[i - 1], rows[i + 1 :]):
             continue
-        if all(n != filled[i] for n in filled[:i]) and is_header(rows[i], rows[i + 1 :]):
+        shorter = filled[i - 1] < usual + (separator == " ") and filled[i] not in filled[:i]
+        # A title may happen to split into as many cells as the table has.
+        is_named = is_heading(rows[i][0]) and (separator == " " or not is_heading(rows[i - 1][0]))
+        if (shorter or (is_named and i == titles + 1)) and is_header(rows[i], rows[i + 1 :]):
             return i
     return titles
+
+
+def single_spaced(chunk: bytes) -> bytes:
+    chunk = chunk.replace(b"\t", b" ").replace(b"\xc2\xa0", b" ")
+    while b"  " in chunk:
+        chunk = chunk.replace(b"  ", b" ")
+    return chunk.replace(b"\n ", b"\n").removeprefix(b" ")

@@ -45,10 +45,15 @@ def read_table(file: InputFile, source: Source, context: Context) -> tuple[pl.Se
     if not any(map(table.is_numeric, data.values())):
         raise file.error(f"has no columns of numbers, which {file.role} needs")
 
-    batches = (table.numbers(batch, *data) for batch in table.batches({"id": column, **data}))
+    if table.separator == "," and table.header[-2:] == ["", ""]:
+        raise file.error("has rows longer than its header; are decimal commas left unquoted?")
+    columns = {"id": column, "last": table.width - 1, **data}
+    batches = (table.numbers(batch, *data) for batch in table.batches(columns))
     rows = pl.concat(batch.cast({pl.Float64: pl.Float32}) for batch in batches)[extra_rows:]
     rows = rows.filter(~pl.col("id").str.contains(_NOT_GENES).fill_null(False))
     file.rows = len(rows)
+    if table.separator == " ":
+        rows = file.reject(rows, pl.col("last").is_null(), "a value left out (write NA)")
     # A column of remarks may be empty in the first rows.
     texts = rows.select(pl.col(*data).null_count() > pl.col(*data).is_not_nan().sum()).row(0)
     names = [name for name, is_text in zip(data, texts, strict=True) if not is_text]

@@ -64,7 +64,7 @@ def _on_log_scale(file: InputFile, values: Floats) -> Floats:
     if present.min() >= 0 and (whole or uneven):
         file.note("taken for counts: scaled to equal column totals, then log2(1 + x)")
         return np.log2(1 + values * (np.median(means) / means))
-    if present.max() > 50 and np.mean(present < 0) < 0.4:
+    if np.mean(present > 50) > 0.002 and np.mean(present < 0) < 0.4:
         file.note("taken for TPM or raw intensities: log2(1 + x)")
         return np.log2(1 + np.maximum(values, 0))
     return values

@@ -60,6 +60,10 @@ class Register:
         if ambiguous:
             examples = ", ".join(ambiguous[:3])
             file.note(f"{len(ambiguous):,} ambiguous id(s) were kept apart, such as {examples}")
+        if weak := sorted(self._matcher.by_synonym):
+            file.note(
+                f"{len(weak):,} id(s) joined by a synonym only, such as {', '.join(weak[:3])}"
+            )
         if merged := len(places) - len(set(places)):
             file.note(f"{merged:,} id(s) are isoforms or other names of another id in the file")
         report_mangled(file, roster.ids)

@@ -38,6 +38,8 @@ class Table:
             raise file.error("is JSON, not a table")
         self.separator = layout.find_separator([line[:2000] for _, line in body])
         rows = [self._split(line) or [""] for _, line in body]
+        margin = min(next((i for i, cell in enumerate(row) if cell), 0) for row in rows)
+        rows = [row[margin:] for row in rows]
         titles = layout.count_titles(rows, self.separator)
         rows, self._start = rows[titles:], body[titles][0]
         if titles:
@@ -62,8 +64,9 @@ class Table:
         self.width = max(self.width, len(self.header))
         self.header += [""] * (self.width - len(self.header)) * bool(self.header)
         self.sample = [row + [""] * (self.width - len(row)) for row in rows]
-        self._offset = int(self._has_row_numbers())
-        if self._offset:
+        self._offset = margin
+        if self._has_row_numbers():
+            self._offset += 1
             self.header, self.sample = self.header[1:], [row[1:] for row in self.sample]
             self.width -= 1
         if only_numbers_the_columns(self.header, self.cells(0)):
@@ -165,7 +168,7 @@ class Table:
                     self._start,
                 )
             if self.separator == " ":
-                chunk = _single_spaced(chunk)
+                chunk = layout.single_spaced(chunk)
             try:
                 frame = pl.read_csv(
                     heading + chunk,
@@ -196,7 +199,11 @@ class Table:
     def ragged(self) -> pl.DataFrame:
         """Every row as `line` and a list of `cells`, for formats whose rows differ in length."""
         lines = list(enumerate(self.file.text().split("\n"), start=1))[self._start - 1 :]
-        rows = [(n, self._split(line)) for n, line in lines if not line.startswith(COMMENTS)]
+        rows = [
+            (n, self._split(line)[self._offset :])
+            for n, line in lines
+            if not line.startswith(COMMENTS)
+        ]
         rows = [row for row in rows if row[1]]
         self.file.rows = len(rows)
         return pl.DataFrame(rows, {"line": pl.UInt32, "cells": pl.List(pl.String)}, orient="row")
@@ -219,10 +226,3 @@ class Table:
                 "save the numbers without thousands separators"
             )
         return frame.with_columns(cells.as_number(pl.col(name)).alias(name) for name in odd)
-
-
-def _single_spaced(chunk: bytes) -> bytes:
-    chunk = chunk.replace(b"\t", b" ").replace(b"\xc2\xa0", b" ")
-    while b"  " in chunk:
-        chunk = chunk.replace(b"  ", b" ")
-    return chunk.replace(b"\n ", b"\n").removeprefix(b" ")

@@ -53,6 +53,10 @@ NATIVE = {
         [("P1", A, "plain"), ("P2", A, "plain"), ("P2", "HALLMARK_X", "plain")],
     ),
     "Kaggle": (f"EntryID\tterm\taspect\nP1\t{A}\tBPO\n", [("P1", A, "plain")]),
+    "QuickGO": (
+        f"GENE PRODUCT DB\tGENE PRODUCT ID\tGO TERM\tEVIDENCE\nUniProtKB\tP1\t{A}\tIEA, IMP\n",
+        [("P1", A, "IEA"), ("P1", A, "IMP")],
+    ),
     "codes": (
         f"P1\t{A}\tP\tIDA\t{C}\nP2\t{B}\tP\tECO:0000501\t{D}\n",
         [("P1", A, "IDA"), ("P2", B, "IEA")],

@@ -44,6 +44,7 @@ NATIVE = {
         "g1 pf00001.7 PF00002\ng2 PF00001\n",
         {("g1", "PF00001"), ("g1", "PF00002"), ("g2", "PF00001")},
     ),
+    "positions": ("domains", "g1 10 SH3\ng2 95 PH\n", {("g1", "SH3"), ("g2", "PH")}),
     "listed": ("domains", "g1\tSH3;PH\ng2\tsh3\n", {("g1", "SH3"), ("g1", "PH"), ("g2", "SH3")}),
     "compartments": (
         "localization",

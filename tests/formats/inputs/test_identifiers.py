@@ -32,6 +32,12 @@ def test_a_symbol_beats_a_synonym_and_a_shared_name_joins_nothing(tmp_path):
     assert joined(tmp_path, proteins, names) == ["P00001", "P00002", "BOTH", "TWIN"]
 
 
+def test_joins_by_a_synonym_are_reported(tmp_path):
+    gaf = [gaf_row("P00001", TERMS[0], symbol="ABC"), gaf_row("P00002", TERMS[0], synonyms="OLD")]
+    study = read_study(**write(tmp_path, annotations=gaf, network="ABC\tOLD\n"), flat=True)
+    assert study.files[1].notes == ("1 id(s) joined by a synonym only, such as OLD",)
+
+
 def test_two_names_in_one_file_do_not_merge_through_a_synonym(tmp_path):
     assert joined(tmp_path, ["P00001 ABC OLD"], ["ABC", "OLD"]) == ["P00001", "OLD"]
 

@@ -62,6 +62,17 @@ def test_doubtful_weights_are_not_taken_as_strengths(tmp_path, heading, values, 
         read(tmp_path, chain(heading, values))
 
 
+@pytest.mark.parametrize("row", ["{} pp {} {}", "{}\t{}\tY2H\t{}", "{} {} {{'weight': {}}}"])
+def test_a_weight_after_something_else(tmp_path, row):
+    rows = [[row.format(*each)] for each in [("A1", "B1", 0.5), ("A1", "C1", 0.25)]]
+    assert links(read(tmp_path, rows)) == {("A1", "B1"): 0.5, ("A1", "C1"): 0.25}
+
+
+def test_years_are_no_weights(tmp_path):
+    with pytest.raises(GuiltbyError, match="look like years"):
+        read(tmp_path, chain("", [2001, 2015, 2020]))
+
+
 def test_tiny_numbers_survive_a_workbook(tmp_path):
     study = read(tmp_path, lab.workbook(chain("pvalue", ["1e-16", "1e-12", "1e-4"])))
     assert sorted(links(study).values()) == [0.25, 0.75, 1]

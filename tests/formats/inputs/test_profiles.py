@@ -129,8 +129,10 @@ def test_embeddings_in_binary_files(tmp_path, save):
             "too few",
         ),
         (VALUES, "no column of protein ids"),
+        (text([[*row[:2], *row[2 + i % 2 :]] for i, row in enumerate(ROWS)], " "), "write NA"),
+        (text([["gene", *CONDITIONS], *ROWS], ",").replace(".", ","), "decimal commas"),
     ],
-    ids=["GEO", "long", "statistics", "no ids"],
+    ids=["GEO", "long", "statistics", "no ids", "gaps between spaces", "unquoted commas"],
 )
 def test_refusals(tmp_path, content, message):
     with pytest.raises(GuiltbyError, match=message):

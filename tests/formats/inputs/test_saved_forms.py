@@ -53,6 +53,8 @@ FORMS = {
     "BOM and CRLF": lambda rows: "\ufeff" + text(rows[1:]).replace("\n", "\r\n"),
     "CR, no last break": lambda rows: text(rows).replace("\n", "\r")[:-1],
     "title": lambda rows: "Table S1. Our data, as of May\n\n" + text(rows),
+    "title as wide as the table": lambda rows: text([["Data"] * len(rows[0]), *rows], " "),
+    "margin": lambda rows: text([["", "", "Table 1"], *(["", "", *row] for row in rows)], ","),
     "padded title": lambda rows: text([["Data"] + [""] * (len(rows[0]) - 1), *rows], ","),
     "separator hint": lambda rows: "sep=;\n" + text(rows, ";"),
     "empty rows": lambda rows: "\n" + text(rows).replace("\n", "\n\t\t\n\n"),

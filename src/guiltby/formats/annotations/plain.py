@@ -10,10 +10,11 @@ from guiltby.formats.ontology import FUNCAT
 from guiltby.formats.recognise import GO_ID, refuse_other_databases
 from guiltby.formats.table import Table
 
-_PROTEIN = r"(protein|gene|orf|locus|uniprot|entrez|entry)( ?id)?|accession"
+_PROTEIN = r"(protein|gene|orf|locus|uniprot|entrez|entry)( ?id)?|accession|(gene \w+|db object) id"
 _TERM = r"(go )?terms?( id)?|labels?|funcat|function|class|category|annotation"
 _ASPECT = r".*\b(bp|mf|cc|process|function|component|p|f|c)\b.*|(go|term) ?(id)? ?\d+"
-_CODE = rf"^(?i:{'|'.join(CODES)}|ECO:\d+)$"
+_CODE = rf"(?i:{'|'.join(CODES)}|ECO:\d+)"
+_CODES = rf"^{_CODE}([,;| ]+{_CODE})*$"
 _REMARKS = 12
 """How many columns are searched for a NOT."""
 
@@ -28,7 +29,7 @@ def read_plain(table: Table, taxon: int | None) -> Statements:
     others = [i for i in range(table.width) if i != term]
     protein = next((i for i in table.find_all(_PROTEIN) if i != term), others[0])
     _refuse_other_kinds(table, protein, term)
-    code = next((i for i in others if i != protein and table.share(i, _CODE) > 0.8), None)
+    code = next((i for i in others if i != protein and table.share(i, _CODES) > 0.8), None)
     # Beside an evidence code, another GO id is what the term was inferred from.
     terms = [term, *(further_columns(table, term, GO_ID) if code is None else ())]
     terms += [i for i in table.find_all(_ASPECT) if i != term and table.share(term, GO_ID) > 0.5]
@@ -37,6 +38,8 @@ def read_plain(table: Table, taxon: int | None) -> Statements:
     remarks = [i for i in range(min(table.width + 1, _REMARKS)) if i not in (protein, term, code)]
     columns = {"protein": protein, "code": code, "date": table.find("date")}
     rows = read_labels(table, terms, GO_ID, **columns, **{f"remark{i}": i for i in remarks})
+    if code is not None:
+        rows = rows.with_columns(pl.col("code").str.extract_all(r"[^,;| ]+")).explode("code")
     rows = rows.rename({"label": "term"}).with_columns(
         evidence_code(pl.col("code")),
         qualifier=pl.when(_denied(table, remarks)).then(pl.lit("NOT")),

@@ -41,6 +41,7 @@ def read_memberships(table: Table, source: Source, context: Context) -> pl.DataF
     if group is None:
         # A second name of the protein may stand between it and its group.
         rest = [i for i in candidates if i != protein]
+        rest.sort(key=lambda i: not has_members and table.is_numeric(i))
         group = next((i for i in rest if not context.holds_proteins(table, i)), rest[0])
     file.note(f"proteins from {table.label(protein)}, groups from {table.label(group)}")
     _refuse_other_kinds(table, protein, group, species, context)

@@ -24,7 +24,7 @@ _NO_NAMES = (
 # STRING's and UniProt's long tables name a source for each alias. These sources hold no names.
 _NO_SOURCES = (
     r"(?i)PDB|_EC\b|_DE_|description|product|MEROPS|ChEMBL|Reactome|paralog|UniRef|taxid|"
-    r"CRC64|eggNOG|OrthoDB|GeneTree|HOGENOM|TreeFam|DrugBank|MIM|^OMA$|^KO$|EMBL$|^GI$"
+    r"protein_id|UniParc|HPA|CRC64|eggNOG|OrthoDB|GeneTree|HOGENOM|TreeFam|DrugBank|MIM|^OMA$|^KO$|EMBL$|^GI$"
 )
 _WEAK_SOURCES = r"(?i)synonym|alias|prev"
 _SYMBOL_SOURCES = r"(?i)^(UniProt_GN_Name|Gene_Name|SGD_NAME|Ensembl_HGNC_symbol)$"

@@ -42,6 +42,8 @@ class Matcher:
         self._by_name: dict[str, set[tuple[int, str]]] = defaultdict(set)
         self._by_row: dict[Row, set[int]] = defaultdict(set)
         self.number_columns: dict[int, str] = {}
+        self.by_synonym: list[str] = []
+        """The ids of the latest file that only a synonym joined to a protein."""
 
     def add(self, roster: Roster, *, as_written: bool = False) -> tuple[list[int], list[str]]:
         """The protein of each id, new ones included; and the ids that fit several proteins."""
@@ -89,7 +91,7 @@ class Matcher:
         self._place_in_maps(records)
         found = {each: self._by_id[each.id] for each in records if each.id in self._by_id}
         claims: dict[int, list[tuple[Costs, Record]]] = defaultdict(list)
-        ambiguous = []
+        ambiguous, self.by_synonym = [], []
         for record in records if self.proteins else ():
             if record not in found and (ways := self._ways(record)):
                 (costs, place), *others = ways
@@ -109,6 +111,7 @@ class Matcher:
                 )
                 if record in found or not any(beaten):
                     found[record] = place
+                    self.by_synonym += [record.id] * (costs[0] >= SYNONYM)
                 else:
                     ambiguous.append(record)
         return found, ambiguous

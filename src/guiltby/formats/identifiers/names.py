@@ -98,7 +98,7 @@ def series(name: str) -> str:
     if found := re.fullmatch(r"(\D*)\d{4,}|()\d+", name):
         return f"{found[1] or ''}#"
     if len(name) > 6 and len(re.findall(r"\d", name)) > 2:
-        return form(name.removesuffix("-A"))
+        return form(re.sub(r"-[A-Z]$", "", name))
     return ""
 
 

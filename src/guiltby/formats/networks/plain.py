@@ -15,6 +15,7 @@ from guiltby.formats.study_file import KINDS
 from guiltby.formats.table import Table
 
 _ENDS = {"a": "b", "1": "2", "bait": "prey", "source": "target", "from": "to", "query": "array"}
+_NETWORKX = r"^(?:\{'weight': )?([\d.e-]+)\}$"
 _NO_PROTEINS = {
     r"GO:\d{7}": "GO terms",
     r"^(PF|IPR)\d{5,6}$": "domains",
@@ -43,6 +44,8 @@ def read_pairs(table: Table, source: Source, context: Context) -> Part:
     rows = file.drop(rows, pl.any_horizontal(pl.col("a", "b") == "-"), "no partner")
     if weight is None or rows.is_empty():
         return from_rows(file, source, rows.drop("weight"))
+    if table.share(weight, _NETWORKX):
+        rows = rows.with_columns(pl.col("weight").str.extract(_NETWORKX))
     rows = table.numbers(rows, "weight")
     rows = file.reject(rows, ~pl.col("weight").is_finite(), f"no number in {table.label(weight)}")
     if not rows.is_empty():
@@ -81,7 +84,7 @@ def _ends(table: Table, context: Context) -> tuple[int, int]:
         if partner != heading and partner in table.headings and not is_flag:
             pairs[i] = table.headings.index(partner)
     if not pairs:
-        return 0, 1
+        return 0, 2 if _names_link_types(table) else 1
     first = context.best_column(table, list(pairs))
     return first, pairs[first]
 
@@ -91,10 +94,13 @@ def _weight_column(table: Table, source: Source, ends: set[int]) -> int | None:
         return None
     if source.column:
         return table.named(source.column)
+    if table.share(table.width - 1, _NETWORKX) > 0.5 and table.share(2, "^{'weight'") > 0.5:
+        return table.width - 1
     numeric = [i for i in range(table.width) if i not in ends and table.cells(i)]
     numeric = [i for i in numeric if table.is_numeric(i)]
     if not table.header:
-        chosen = 2 if 2 in numeric else None
+        after_a_type = table.width == 4 and table.share(3, MEASUREMENT) > 0.5
+        chosen = 2 if 2 in numeric else 3 if after_a_type else None
     else:
         order = [source.meaning or "strength", "strength", *HEADINGS]
         headed = (i for m in order for i in table.find_all(HEADINGS.get(m, "$^")) if i in numeric)
@@ -107,6 +113,10 @@ def _weight_column(table: Table, source: Source, ends: set[int]) -> int | None:
 
 
 def is_sif(table: Table) -> bool:
+    return _names_link_types(table) and (table.is_numeric(0) or not table.is_numeric(3))
+
+
+def _names_link_types(table: Table) -> bool:
     """The second column is a kind of link, not a protein."""
     if table.header or table.width < 3:
         return False

@@ -53,6 +53,8 @@ def _doubt(values: Floats, headed: str | None) -> str | None:
     if headed and 0.04 < high <= 0.05 and len(values) > 20:
         return "look like p-values"
     whole = bool((values == np.round(values)).all())
+    if whole and not headed and (low > 1e5 or 1950 < low < high < 2100):
+        return "look like years or ids"
     if headed:
         ranks = whole and low <= 1 and high >= max(20, 0.5 * len(values)) and middle > 0.25 * high
     else:
