@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from guiltby.core.arrays import Floats, Indices, Sparse, reciprocal, scale_columns, unit_rows
+from guiltby.core.arrays import Floats, Indices, Sparse, kept, reciprocal, scale_columns, unit_rows
 from guiltby.core.evidence import Evidence, derived
 from guiltby.evidence.coexpression import coexpression, standardized
 from guiltby.evidence.composition import EMPHASIS, composition
@@ -47,14 +47,14 @@ def homologues(evidence: Evidence) -> tuple[Sparse, Sparse] | None:
         return None
     hits = homology(evidence)
     hits = hits.where(~(hits.evalue > WEAKEST_HIT))
-    mutual = hits.where(hits.query < evidence.established)
+    identity = _identity(hits.identity, hits.length, hits.bits)
+    return _both_ways(hits.matrix(), evidence), _both_ways(hits.matrix(identity), evidence)
 
-    def both_ways(values: Floats, mutual_values: Floats) -> Sparse:
-        return hits.matrix(values).maximum(mutual.matrix(mutual_values).T).tocsr()
 
-    return both_ways(hits.bits, mutual.bits), both_ways(
-        *(_identity(each.identity, each.length, each.bits) for each in (hits, mutual))
-    )
+def _both_ways(hits: Sparse, evidence: Evidence) -> Sparse:
+    """A newcomer's hits stay its own, so that newcomers do not change each other's scores."""
+    mutual = kept(hits, np.arange(hits.nnz) < hits.indptr[evidence.established])
+    return hits.maximum(mutual.T).tocsr()
 
 
 def _identity(identity: Floats, length: Floats, bits: Floats) -> Floats:
@@ -71,6 +71,7 @@ def kernels(evidence: Evidence) -> tuple[Kernel, ...]:
     found += [Kernel(each.name, _rare_groups(each.members)) for each in evidence.groups]
     if hits := homologues(evidence):
         found.append(Kernel(HOMOLOGY, _hit_profiles(hits[0], established), directional=True))
+        found.append(Kernel(HOMOLOGY, _families(evidence), directional=True))
     if fused := [weights for weights in networks.values() if weights.nnz]:
         fused += [hits[1]] if hits else []
         groups = [each.members for each in evidence.groups]
@@ -110,6 +111,14 @@ def _hit_profiles(bits: Sparse, established: int) -> Sparse:
     rows = (bits + sparse.diags_array(itself.astype(np.float32))).tocsr()
     family = bits[:established].sum(axis=0)
     return unit_rows(scale_columns(rows, 1 / np.sqrt(family + 300)))
+
+
+def _families(evidence: Evidence) -> Sparse:
+    """Like the hit profiles, but all sure hits count alike, and doubtful ones count a little."""
+    hits = homology(evidence)
+    sure = _both_ways(hits.matrix(np.clip(hits.bits / 25 - 1, 0.05, 1)), evidence)
+    rows = (sure + sparse.diags_array(np.diff(sure.indptr) > 0, dtype=np.float32)).tocsr()
+    return unit_rows(scale_columns(rows, 1 / np.sqrt(sure[: evidence.established].sum(axis=0) + 1)))
 
 
 def _scaled(values: Floats, established: int) -> Floats:

@@ -23,7 +23,7 @@ def run_trial(method: Method, model: Model, study: Study, *, partial: bool, seed
     if isinstance(model, HoldsOut) and not partial:
         return Trial(model.held_out(proteins), truth)
     inner = without_newest(study, proteins, rng) if partial else study.hide(proteins)
-    scores = _widened(
+    scores = widened(
         comparable_scores(method.fit(inner), proteins), inner.labels.terms, labels.terms
     )
     if not partial:
@@ -32,7 +32,7 @@ def run_trial(method: Method, model: Model, study: Study, *, partial: bool, seed
     return Trial(scores, binary(truth > held), held)
 
 
-def _widened(scores: Floats, terms: Indices, all_terms: Indices) -> Floats:
+def widened(scores: Floats, terms: Indices, all_terms: Indices) -> Floats:
     """Give the lowest score to the terms that vanished with the hidden proteins."""
     wide = np.full((len(scores), len(all_terms)), scores.min(initial=0), dtype=scores.dtype)
     wide[:, np.searchsorted(all_terms, terms)] = scores

@@ -12,6 +12,7 @@ from guiltby.core.ontology import Ontology
 from guiltby.measures.per_protein import protein_curve
 from guiltby.measures.pooled import reliability
 from guiltby.methods.ensemble.background import VIEWS
+from guiltby.methods.ensemble.consultants import consult
 from guiltby.methods.ensemble.method import Ensemble
 from guiltby.methods.ensemble.tempering import tempered
 from guiltby.methods.naive import Naive
@@ -55,6 +56,19 @@ def test_with_shuffled_labels_its_accuracy_and_its_estimate_fall_to_naives(modul
     naive = fmax(Naive(), study)
     assert protein_curve(scores, truth.tocsr() > 0).fmax == pytest.approx(naive, abs=0.03)
     assert predictor.assessment().curve.fmax == pytest.approx(naive, abs=0.03)
+
+
+def test_a_consulted_method_is_informative_but_has_not_seen_the_labels(study):
+    def opinion_fmax(study):
+        truth = (study.curated * ~study.ontology.roots).tocsr() > 0
+        return protein_curve(consult("knn", study, 0).probabilities, truth).fmax
+
+    shuffled = np.random.default_rng(0).permutation(len(study))[study.annotations.protein]
+    noise = replace(study, annotations=replace(study.annotations, protein=shuffled))
+    assert opinion_fmax(study) > opinion_fmax(noise) + 0.3
+    assert opinion_fmax(noise) == pytest.approx(fmax(Naive(), noise), abs=0.03)
+    model = Ensemble(consult=("knn",), trees=5).fit(study.hide(np.arange(20)))
+    assert model.shares(np.arange(20), np.zeros(20, int)).by_source["knn"].any()
 
 
 def test_a_random_network_changes_little(study):

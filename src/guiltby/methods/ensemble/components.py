@@ -19,6 +19,7 @@ from guiltby.core.arrays import (
     row_of_each_entry,
     scale_columns,
 )
+from guiltby.core.evidence import Opinion
 from guiltby.core.study import Study
 from guiltby.evidence.kernels import (
     DIFFUSION,
@@ -48,6 +49,7 @@ class Components:
     trend: GlobalRidge
     tallies: tuple[Tally, ...]
     species: SpeciesPriors | None
+    opinions: tuple[Opinion, ...]
 
     @classmethod
     def build(cls, study: Study, mixture: Mixture, proteins: Indices, neighbours: int) -> Self:
@@ -60,6 +62,7 @@ class Components:
             GlobalRidge.fit([kernel for kernel in found if not kernel.is_sparse], labels),
             _tallies(study),
             SpeciesPriors.of(study.evidence, labels),
+            study.evidence.opinions,
         )
 
     @property
@@ -92,7 +95,7 @@ class Components:
         for tally in background.tallies:
             heard = (tally.strength(proteins) > 0)[:, None]
             blocks[tally.source] = tally.everywhere(proteins) - heard * self.labels.prior
-        for each in self.study.evidence.opinions:
+        for each in self.opinions:
             said = each.probabilities[proteins][:, self.labels.terms].toarray()
             blocks[each.name] = said - said.any(axis=1, keepdims=True) * self.labels.prior
         if background.suggested is not None:

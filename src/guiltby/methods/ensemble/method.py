@@ -1,6 +1,6 @@
 """The ensemble as a method: its parameters, and which annotated proteins serve for what."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from guiltby.core.arrays import (
 from guiltby.core.study import Study
 from guiltby.evidence.kernels import kernels
 from guiltby.methods.ensemble.components import Components
+from guiltby.methods.ensemble.consultants import consult
 from guiltby.methods.ensemble.mixing import learn_mixture
 from guiltby.methods.ensemble.model import EnsembleModel
 from guiltby.methods.parameters import parameter
@@ -27,6 +28,7 @@ class Ensemble:
     examples: int = parameter(
         12_000, "annotated proteins that the trees learn from, at most", low=10
     )
+    consult: tuple[str, ...] = parameter((), "other methods to add as components, as in fcml,bmrf")
     seed: int = 0
 
     def fit(self, study: Study, *, scored: Indices | None = None) -> EnsembleModel:
@@ -38,4 +40,9 @@ class Ensemble:
         scored = np.arange(len(study)) if scored is None else scored
         needed = np.unique(np.r_[scored, aside, examples[: self.examples]])
         components = Components.build(study, mixture, needed, self.neighbours)
+        opinions = (
+            *components.opinions,
+            *(consult(each, study, self.seed) for each in self.consult),
+        )
+        components = replace(components, opinions=opinions)
         return EnsembleModel(self, mixture, components, examples[: self.examples], np.sort(aside))

@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from guiltby.core.errors import GuiltbyError
 from guiltby.core.study import Study
 from guiltby.methods.assessment import Assessment
 from guiltby.methods.ensemble.components import Components
@@ -28,6 +29,8 @@ class StoredEnsemble:
 
     @classmethod
     def fit(cls, method: Ensemble, reference: Study) -> Self:
+        if method.consult:
+            raise GuiltbyError("a stored model cannot consult other methods")
         # Otherwise the trial would expect newcomers to have terms in other aspects, as these do.
         reference = reference.hide(np.flatnonzero(~reference.labels.known))
         model = method.fit(reference, scored=_NOBODY)
