@@ -42,7 +42,7 @@ class InputFile:
 
     def chunks(self) -> Iterator[bytes]:
         """The content in whole lines, each ended by a line feed except perhaps the last."""
-        total = 0
+        total, packed = 0, locate(self.path)[0].stat().st_size
         with unpacking(self.path), open_bytes(self.path) as stream, stream:
             while chunk := stream.read(CHUNK_BYTES):
                 if not total:
@@ -55,6 +55,10 @@ class InputFile:
                 total += len(chunk)
                 if total > limits.UNPACKED_BYTES:
                     raise self.error(f"unpacks to over {limits.UNPACKED_BYTES >> 30} GB, the limit")
+                if total > max(limits.FREE_BYTES, limits.EXPANSION * packed):
+                    raise self.error(
+                        f"unpacks to over {limits.EXPANSION} times its size, the limit"
+                    )
                 if b"\r" in chunk:
                     chunk = re.sub(rb"\r+\n|\r", b"\n", chunk)
                 yield chunk

@@ -1,6 +1,7 @@
 """Given alignments: BLAST's tabular format, or any table that names its columns."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -67,6 +68,8 @@ def best_hits(frames: Sequence[pl.DataFrame], size: int) -> Hits:
         "query", "bits", "subject", *_VALUES[1:], descending=[False, True, False, True, True, False]
     )
     rows = rows.unique(["query", "subject"], keep="first", maintain_order=True)
-    query, subject = (np.array(rows[name], dtype=np.int64) for name in ("query", "subject"))
-    values = (np.array(rows[n], dtype=np.float64 if n == "evalue" else np.float32) for n in _VALUES)
-    return Hits((size, size), query, subject, *values)
+    types = {"query": np.int64, "subject": np.int64, "evalue": np.float64}
+    columns: dict[str, Any] = {
+        name: np.array(rows[name], dtype=types.get(name, np.float32)) for name in rows.columns
+    }
+    return Hits((size, size), **columns)

@@ -87,12 +87,13 @@ def test_an_archive_of_several_files_asks_for_one(tmp_path):
     [
         ("LINE_BYTES", 2**20, "network", gzip.compress(b"a" * 2**22, 1), "line of over 1 MB"),
         ("UNPACKED_BYTES", 2**14, "network", zipped("a", "A\tB\n" * 9000), "unpacks to over"),
+        ("FREE_BYTES", 2**14, "network", zipped("a", "A\tB\n" * 90_000), "200 times its size"),
         ("WORKBOOK_BYTES", 100, "network", lab.workbook(TABLES["network"]), "too large"),
         ("COLUMNS", 5, "expression", CLEAN["expression"], "over 5 columns"),
         ("COMPLEX_MEMBERS", 2, "complexes", CLEAN["complexes"], "has 3 members; the limit is 2"),
         ("PROTEINS", 110, "network", CLEAN["network"], "over 110 proteins"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_limits(tmp_path, monkeypatch, limit, value, role, content, message):
     monkeypatch.setattr(limits, limit, value)
