@@ -125,6 +125,27 @@ def test_electronic_annotations_train_only_if_asked_and_give_agreement(tmp_path)
     assert "agreement" in output and record(tmp_path / "run")["accuracy_means"] == "agreement"
 
 
+def test_an_annotation_tools_terms_count_as_electronic(tmp_path):
+    header = ["#query", "seed_ortholog", "evalue", "score", "eggNOG_OGs", "GOs"]
+    rows = [[IDS[i], "1.a", 1e-9, 90, "OG1@1|root", o.STEPS[o.module(i)]] for i in o.ANNOTATED]
+    files = o.write(tmp_path, "network", annotations=[header, *rows])
+    assert "--evidence" in refusal(files, tmp_path / "run")
+    assert "agreement" in predict(files, tmp_path / "run", *QUICK, "--evidence", "all")[0]
+
+
+def test_strings_channels_that_echo_the_labels_change_nothing(tmp_path):
+    def scores(echo):
+        channels = "neighborhood fusion cooccurence coexpression experimental database textmining"
+        links = [(a, b, int(1000 * weight), 0) for a, b, weight in o.EVIDENCE["network"]]
+        links += [(IDS[i], IDS[i + o.MODULES], 0, 900) for i in range(280) if echo]
+        rows = [f"4932.{a} 4932.{b} 0 0 0 0 {x} {y} {y} {max(x, y)}" for a, b, x, y in links]
+        text = "\n".join([f"protein1 protein2 {channels} combined_score", *rows, ""])
+        predict(o.write(tmp_path, network=text), tmp_path / "run", *QUICK, "--force")
+        return o.scores(tmp_path / "run")
+
+    assert scores(echo=True) == scores(echo=False) != {}
+
+
 def test_an_earlier_run_needs_force_and_other_files_stay(files, quick, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     predict(files, tmp_path, *QUICK, "--raw")

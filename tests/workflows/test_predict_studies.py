@@ -54,9 +54,7 @@ def test_labels_without_an_ontology(label, ancestors, tmp_path):
 
 def test_the_demo_beats_naive_and_explains_itself(tmp_path, monkeypatch):
     # On the real example, but only its cheapest part.
-    part = partial(
-        guiltby.predict, aspects="C", targets=["MED21", "TPM3"], settings={"examples": 500}
-    )
+    part = partial(guiltby.predict, aspects="C", targets=["MED21", "TPM3"], settings={"trees": 5})
     monkeypatch.setattr("guiltby.workflows.demo.predict", part)
     output, _ = succeeds("demo", "--out", tmp_path / "my demo")
     record = json.loads((tmp_path / "my demo" / "run.json").read_text())
