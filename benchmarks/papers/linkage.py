@@ -76,9 +76,9 @@ def reliabilities(method: Method, splits: list[Split], least: float) -> tuple[Sp
     scores, truth = [], []
     for split in splits:
         targets = split.targets("P")
-        predictor = fit_predictor(method, split.study)
-        raw = predictor.scores(targets.proteins, -np.log1p(-least), raw=True)
-        scores.append(-(-targets.truth.align(raw)).expm1())
+        raw = fit_predictor(method, split.study).scores(targets.proteins, 0, raw=True)
+        found = -(-targets.truth.align(raw)).expm1()
+        scores.append(found * (found >= least))
         truth.append(targets.truth.matrix)
     return sparse.vstack(scores, format="csr"), sparse.vstack(truth, format="csr")
 

@@ -46,7 +46,7 @@ def _files(tmp_path, monkeypatch):
 
 def predicted(options):
     """What the model says of itself in the record, and its raw scores."""
-    command = f"predict --annotations labels.tsv --out run --force --raw --workers 1 {options}"
+    command = f"predict --annotations labels.tsv --out run --force --raw --min-score 0 {options}"
     result = CliRunner().invoke(app, command.split(), catch_exceptions=False)
     assert result.exit_code == 0, result.output
     (aspect,) = json.loads(Path("run/run.json").read_text())["aspects"].values()
@@ -67,8 +67,7 @@ def test_the_whole_ontology_votes_for_the_chosen_terms():
     _, helped = predicted(f"{options} --set k=5 --set whole_ontology=true")
     assert {term for _, term in helped} == {"01.01"}
     sibling = "p65", "01.01"
-    assert sibling in helped
-    assert sibling not in alone
+    assert helped[sibling] > alone.get(sibling, 0) == 0
 
 
 def test_co_evolution_from_another_species_fasta_file():

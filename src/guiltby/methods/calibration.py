@@ -146,7 +146,10 @@ class TermAdjustment:
     def fit(cls, trial: Trial, prior: Floats, rng: np.random.Generator) -> Self:
         scores, truth = trial.scores, trial.truth.toarray() > 0
         centre, spread = scores.mean(axis=0, dtype=np.float64), scores.std(axis=0, dtype=np.float64)
-        scale = reciprocal(spread * (spread > 1e-6 * np.abs(centre)))
+        varies = spread > 1e-6 * np.abs(centre)
+        # A rare term barely varies if the trial hid its members, so every score would be unusual.
+        least = np.quantile(spread[varies], 0.25) if varies.any() else 0
+        scale = reciprocal(spread + least) * varies
         (row, term), weights = sample_pairs(scores, truth, trial.open_pairs, rng)
         raw = scores[row, term]
         views = raw, (raw - centre[term]) * scale[term], np.log(prior[term])
@@ -177,8 +180,8 @@ class Calibration:
         if by_term:
             return cls(replace(by_term, prior=labels.prior), overall)
         # The model has learnt its probabilities from more proteins than the trial has.
-        halfway = (overall.knots[0] + overall.heights[0]) / 2
-        return cls(None, replace(overall, heights=(halfway,)))
+        nudged = (2 * overall.knots[0] + overall.heights[0]) / 3
+        return cls(None, replace(overall, heights=(nudged,)))
 
 
 def _log_odds(scores: Floats, by_term: TermAdjustment | None) -> Floats:
