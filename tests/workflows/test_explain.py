@@ -49,7 +49,7 @@ def test_removing_the_named_evidence_lowers_the_probability_and_other_evidence_d
     run, tmp_path
 ):
     before = {term: verdict(run, NEW, term) for term in (STEP, ACTIVITY)}
-    assert before[STEP].reasons[0].source.startswith("network")
+    assert before[STEP].reasons[0].source == "network"
     named = {partner.protein for partner in reason(before[STEP], "network").partners}
     cut = [row for row in o.EVIDENCE["network"] if not (IDS[NEW] in row and named & {*row})]
     study = guiltby.read_study(**o.write(tmp_path, "domains", "hits", network=cut))

@@ -87,7 +87,7 @@ def test_evidence_names_the_source_that_tells_the_term(rows):
     for i in o.UNKNOWN[10:]:
         for row in (row for row in rows if row["protein"] == IDS[i]):
             if row["term"] == o.STEPS[o.module(i)]:
-                assert row["evidence"].startswith("network") and "GEN" in row["evidence"]
+                assert row["evidence"].startswith("network: GEN")
             elif row["term"] == o.ACTIVITIES[o.family(i)]:
                 assert row["evidence"].startswith((f"domains: PF000{o.family(i)}", "homology: GEN"))
 

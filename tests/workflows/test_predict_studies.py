@@ -28,7 +28,6 @@ def test_each_kind_of_evidence_works_alone(kind, tmp_path):
     run = guiltby.predict(study, aspects=aspect, targets=[IDS[i] for i in o.UNKNOWN])
     assert share_found(run, lambda i: terms[truth(i)]) > 0.7
     source = {"hits": "homology", "sequences": "homology"}.get(kind, kind)
-    source += "|network context" * (kind == "expression")
     assert run.to_frame()["evidence"].str.contains(source).mean() > 0.7
 
 
