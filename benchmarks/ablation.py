@@ -82,7 +82,7 @@ def main(names: list[str]) -> None:
                 " / ".join(f"{each.figures[measure]:.3f}" for each in outcomes)
                 for measure in ("fmax", "average_precision")
             )
-            print("", name, *cells, f"{cost.cpu:.0f}", "", sep=" | ", flush=True)
+            print(f"| {name} | {' | '.join(cells)} | {cost.cpu:.0f} |", flush=True)
     if "internals" in names or not names:
         header = "Aspect", "True pairs among the candidates", "Local ridge", "Exact ridge"
         print("\n" + markdown(header, [(a, *internals(inner, a)) for a in inner.aspects]))

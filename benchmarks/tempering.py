@@ -5,7 +5,6 @@ The newest annotations used are those that the tasks train on, so no test label 
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -15,17 +14,16 @@ from benchmarks.timing import markdown
 from guiltby.core.study import Study
 from guiltby.methods.ensemble.background import VIEWS, views_of
 from guiltby.methods.ensemble.method import Ensemble
-from guiltby.methods.ensemble.tempering import LOWEST_MEASURED, SLOPE_AND_SHIFT
+from guiltby.methods.ensemble.tempering import LOWEST_MEASURED, TEMPERING, prior_odds
 from guiltby.protocols.time_split import FIRST_TERM, PARTIAL_KNOWLEDGE, cut_at, time_split
 
 CUTS = {"yeast": (datasets.yeast_2011, 20071231), "human": (datasets.human, 20141231)}
 MOST_TARGETS = 1500
 
 
-def fits(study: Study, date: int) -> Iterator[tuple[str, str, float, float]]:
-    """For each aspect and view: the slope and shift from untempered log odds to true ones."""
-    dated = replace(study, annotations=study.annotations.where(study.annotations.date > 0))
-    split = time_split(cut_at(dated, date), study.annotations)
+def fits(study: Study, date: int) -> Iterator[tuple[str, str, float, float, float]]:
+    """For each aspect and view: the weights that lead from untempered log odds to true ones."""
+    split = time_split(cut_at(study, date), study.annotations)
     for aspect in split.aspects:
         focus = split.study.focus(aspect)
         model = Ensemble().fit(focus, scored=split.proteins(aspect))
@@ -38,8 +36,9 @@ def fits(study: Study, date: int) -> Iterator[tuple[str, str, float, float]]:
             columns = np.searchsorted(targets.truth.terms, focus.labels.terms)
             truth = targets.truth.matrix[rows][:, columns].toarray()
             pairs = (odds > LOWEST_MEASURED) & (focus.labels.matrix[proteins].toarray() == 0)
-            line = LogisticRegression(C=np.inf).fit(odds[pairs][:, None], truth[pairs])
-            yield view, aspect, float(line.coef_[0, 0]), float(line.intercept_[0])
+            design = np.c_[odds[pairs], prior_odds(focus.labels.prior)[np.nonzero(pairs)[1]]]
+            line = LogisticRegression(C=np.inf).fit(design, truth[pairs])
+            yield view, aspect, *line.coef_[0].tolist(), float(line.intercept_[0])
 
 
 def main() -> None:
@@ -50,8 +49,8 @@ def main() -> None:
     rows = []
     for view, lines in found.items():
         mean = np.mean([line[2:] for line in lines], axis=0).tolist()
-        rows += [*lines, (view, "mean", *mean), (view, "in use", *SLOPE_AND_SHIFT[view])]
-    print(markdown(("View", "Split", "Slope", "Shift"), rows))
+        rows += [*lines, (view, "mean", *mean), (view, "in use", *TEMPERING[view])]
+    print(markdown(("View", "Split", "Held-out log odds", "Prior log odds", "Constant"), rows))
 
 
 if __name__ == "__main__":

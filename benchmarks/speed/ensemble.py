@@ -37,7 +37,7 @@ def logistic_regression() -> tuple[Cost, str]:
             len(labels.terms), SAMPLED_TERMS, False, labels.prior / labels.prior.sum()
         )
 
-        def fit(term, labels=labels, design=design, test=rows[targets.proteins]):  # noqa: B008
+        def fit(term, labels=labels, design=design, test=rows[targets.proteins]):
             members = labels.matrix[:, [term]].toarray()[labels.known, 0]
             return LogisticRegression(max_iter=1000).fit(design, members).predict_proba(test)[:, 1]
 

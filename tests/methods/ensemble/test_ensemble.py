@@ -119,5 +119,5 @@ def test_a_rehearsal_hides_the_newest_terms_and_never_all():
 @pytest.mark.parametrize("view", VIEWS)
 def test_tempering_keeps_the_order_and_never_adds_confidence(view):
     odds = np.linspace(-12, 8, 200, dtype=np.float32)
-    assert (np.diff(tempered(odds, view)) > 0).all()
-    assert (tempered(odds, view) <= odds)[odds > 0].all()
+    assert (np.diff(tempered(odds, 0.1, view)) > 0).all()
+    assert (tempered(odds, 0.1, view) <= odds)[odds > 0].all()

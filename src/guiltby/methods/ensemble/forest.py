@@ -18,11 +18,11 @@ from guiltby.core.jobs import workers
 LEAVES = 24
 SETTINGS = {
     "objective": "binary",
-    "learning_rate": 0.1,
+    "learning_rate": 0.13,
     "num_leaves": LEAVES,
     "min_sum_hessian_in_leaf": 30,
     "lambda_l2": 100,
-    "feature_fraction": 0.6,
+    "feature_fraction": 0.4,
     "max_bin": 63,
     "bin_construct_sample_cnt": 30_000,
     "use_missing": False,

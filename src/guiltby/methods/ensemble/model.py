@@ -65,7 +65,7 @@ class EnsembleModel:
         scores = np.empty((len(proteins), len(self.components.labels.terms)), dtype=np.float32)
         for view, rows in self._pieces(self._views[proteins]):
             odds = self.stacker(view).log_odds(self.block(view, proteins[rows]))
-            scores[rows] = expit(tempered(odds, view))
+            scores[rows] = expit(tempered(odds, self.components.labels.prior, view))
         return scores
 
     def trial(self, *, partial: bool) -> Trial:
@@ -86,11 +86,12 @@ class EnsembleModel:
         return Trial(scores, binary(truth > held), held, probabilistic=True)
 
     def shares(self, proteins: Indices, terms: Indices) -> Shares:
-        everyone = np.unique(proteins)
+        everyone, owner = np.unique(proteins, return_inverse=True)
+        pairs_of = indicator(owner, np.arange(len(owner)), (len(everyone), len(owner)))
 
         def explain(piece: tuple[View, Indices]) -> tuple[Indices, Shares]:
             view, few = piece[0], everyone[piece[1]]
-            pairs = np.flatnonzero(np.isin(proteins, few))
+            pairs = pairs_of[piece[1]].indices
             rows = np.searchsorted(few, proteins[pairs])
             return pairs, attribute(self.stacker(view), self.block(view, few), rows, terms[pairs])
 

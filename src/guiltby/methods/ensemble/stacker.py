@@ -19,8 +19,8 @@ from guiltby.methods.ensemble.tallies import gather
 
 BLOCK_CELLS = 1_000_000
 BLEND_CELLS = 4_000_000
-ALWAYS_KEPT = 0.15
-"""Pairs that the blend finds less likely than this are thinned out for training."""
+LEAST_CHANCE = 0.015
+"""Pairs are drawn for training by how wrong the blend is about them, and weighted back."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class Stacker:
             np.take_along_axis(each, terms, 1) for each in (block.blend, block.departures[GLOBAL])
         )
         start = self.base_odds(blend, trend, np.maximum(others, 1))
-        chance = np.where(truth, 1, np.clip(expit(start) / ALWAYS_KEPT, 0.05, 1))
+        chance = np.clip(2 * np.abs(truth - expit(start)), LEAST_CHANCE, 1)
         # A term that only this protein has would not be on offer to a new one.
         keep = (rng.random(terms.shape) < chance) & (others > 0)
         if background.held is not None:
