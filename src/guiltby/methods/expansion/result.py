@@ -76,7 +76,10 @@ class Expansion:
         def recovery(score: Floats) -> dict[str, float]:
             # Between the best and the worst place among its ties.
             ranks = (self.ranks(score) + others + 2 - self.ranks(-score))[members] / 2
-            return {"auc": 1 - (ranks.mean() - 1) / others, "median_rank": float(np.median(ranks))}
+            return {
+                "auc": 1 - float(ranks.mean() - 1) / others,
+                "median_rank": float(np.median(ranks)),
+            }
 
         return {
             **self.about,
