@@ -3,6 +3,7 @@ import signal
 import socket
 import time
 from functools import partial
+from importlib.metadata import version
 
 import numpy as np
 import pytest
@@ -63,10 +64,27 @@ def test_a_workers_notices_and_errors_reach_the_user(dask):
     assert notices[0] in [f"from process {worker.pid}" for worker in dask[2]]
 
 
-def test_a_worker_of_another_version_is_refused(dask, monkeypatch):
-    monkeypatch.setattr(cluster, "__version__", "0.0")
-    with pytest.raises(GuiltbyError, match="a worker has guiltby"), guiltby.resources(1, dask[0]):
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        ("_CODE", "older", "a worker has another version"),
+        ("version", lambda name: version(f"no-{name}"), "must be installed for the scheduler"),
+    ],
+)
+def test_a_cluster_without_this_guiltby_is_refused(dask, monkeypatch, name, value, message):
+    monkeypatch.setattr(cluster, name, value)
+    with pytest.raises(GuiltbyError, match=message), guiltby.resources(1, dask[0]):
         list(run_jobs(abs, [1]))
+
+
+def test_folds_are_measured_as_they_are_locally(dask):
+    def figures():
+        compared = guiltby.benchmark(simulated(), methods=["majority"], folds=3, bootstrap=0)
+        return [outcome.figures for outcome in compared.outcomes]
+
+    local = figures()
+    with guiltby.resources(1, dask[0]):
+        np.testing.assert_equal(figures(), local)
 
 
 def test_killing_a_worker_mid_run_changes_no_score(dask, tmp_path, monkeypatch):

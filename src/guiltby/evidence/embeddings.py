@@ -127,4 +127,4 @@ def _embed_shard(model: str, sequences: list[str]) -> Floats:
     pieces = [windows(sequence) for sequence in sequences]
     sums = summed_states(model_folder(model), [window for each in pieces for window in each])
     starts = np.cumsum([0, *map(len, pieces[:-1])])
-    return np.add.reduceat(sums, starts) / np.float32([[len(each)] for each in sequences])
+    return np.add.reduceat(sums, starts) / np.array([[len(each)] for each in sequences], np.float32)

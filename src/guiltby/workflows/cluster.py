@@ -10,7 +10,9 @@ import pickle
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, nullcontext
+from importlib.metadata import PackageNotFoundError, version
 from io import BytesIO
+from pathlib import Path
 from threading import Lock
 from typing import Any
 from uuid import uuid4
@@ -20,15 +22,18 @@ import dask
 from distributed import Client, Future, KilledWorker, get_worker
 from distributed.comm import CommClosedError
 
-from guiltby import __version__
 from guiltby.core.errors import GuiltbyError
 from guiltby.core.events import collecting_notices, notify
 from guiltby.core.evidence import Evidence
 from guiltby.core.jobs import Item, Result, in_order, run_job, single_threaded_blas
 from guiltby.core.ontology import Ontology
+from guiltby.formats.cache import content_key
 
 _SETTINGS = {"distributed.admin.large-graph-warning-threshold": "1TB"}
 _CONNECT_SECONDS = 15
+_SOURCES = sorted(Path(__file__).parents[1].rglob("*.py"))
+# Two commits share a version number, but not always the layout of what is pickled.
+_CODE = content_key(file.read_text(encoding="utf-8") for file in _SOURCES)
 _whole_worker = Lock()
 
 
@@ -42,6 +47,7 @@ def connected(address: str) -> Iterator["DaskCluster"]:
         raise GuiltbyError(f"cannot reach a Dask scheduler at {address} ({error})") from None
     with client, dask.config.set(_SETTINGS):
         try:
+            _require_guiltby(client)
             cluster = DaskCluster(client)
             if not cluster.cores():
                 notify(f"the scheduler at {address} has no workers yet; jobs will wait for some")
@@ -52,6 +58,14 @@ def connected(address: str) -> Iterator["DaskCluster"]:
             ) from None
         except (CancelledError, CommClosedError):
             raise GuiltbyError(f"lost the Dask scheduler at {address}") from None
+
+
+def _require_guiltby(client: Client) -> None:
+    try:
+        client.run_on_scheduler(version, "guiltby")
+        client.run(version, "guiltby")
+    except PackageNotFoundError:
+        raise GuiltbyError("guiltby must be installed for the scheduler and every worker") from None
 
 
 class DaskCluster:
@@ -75,7 +89,7 @@ class DaskCluster:
                 digest.update(" ".join(part.key for part in parts).encode())
                 key = f"shared-{digest.hexdigest()}"
                 shared[id(value)] = self._held.get(key) or self.client.submit(
-                    _receive, __version__, data, parts, key=key
+                    _receive, _CODE, data, parts, key=key
                 )
             return shared[id(value)]
 
@@ -114,9 +128,9 @@ def _unpack(data: bytes, parts: Sequence[Any]) -> Any:
     return Unpickler(BytesIO(data)).load()
 
 
-def _receive(version: str, data: bytes, parts: Sequence[Any]) -> Any:
-    if version != __version__:
-        raise GuiltbyError(f"a worker has guiltby {__version__}, but this is {version}")
+def _receive(code: str, data: bytes, parts: Sequence[Any]) -> Any:
+    if code != _CODE:
+        raise GuiltbyError("a worker has another version of guiltby; install this one there")
     return _unpack(data, parts)
 
 

@@ -8,7 +8,7 @@ from guiltby.core.arrays import Floats
 _BLOCK = 64
 """Queries at a time: their scores stay in the cache, and run along the vector lanes."""
 # A polynomial for 2 ** x on [0, 1], good to five digits; unlike exp, it vectorises.
-_C1, _C2, _C3, _C4 = np.float32([0.69304, 0.24126, 0.05216, 0.01353])
+_C1, _C2, _C3, _C4 = map(np.float32, (0.69304, 0.24126, 0.05216, 0.01353))
 
 _kernel = njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
 

@@ -73,7 +73,7 @@ def run_program(program: str, *arguments: str, package: str, folder: Path | None
     path = shutil.which(program)
     if path is None:
         raise GuiltbyError(f"{program} is not on PATH; install {package}, or use --search builtin")
-    command = [Path(path).absolute(), *arguments]
+    command = [str(Path(path).absolute()), *arguments]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     if done.returncode:
         last_words = (done.stderr.strip() or "no message").splitlines()[-1]

@@ -62,7 +62,7 @@ def _read(letters: Indices, offsets: Indices) -> tuple[Indices, Indices]:
             seed = seeds[i] * len(CLASSES) + shifted[i]
             seeds[i] = min(seed, _SEEDS) if shifted[i] < len(CLASSES) else _SEEDS
     prints = np.empty((size, 4), np.int64)
-    a = b = c = d = 0
+    a = b = c = d = np.int64(0)
     for i in range(size + 63):
         bits = np.int64(classes[i])
         a, b = a << 1 | bits & 1, b << 1 | bits >> 1 & 1

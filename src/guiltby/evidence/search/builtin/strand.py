@@ -14,7 +14,7 @@ MARGIN = 36
 _NUMBERS = bytes.maketrans(LETTERS.encode(), bytes(range(len(LETTERS))))
 
 _PERIODS = 48
-_ENTER, _LEAVE, _DECAY, _CERTAINTY = np.float32([0.005, 0.05, 0.9, 0.9])
+_ENTER, _LEAVE, _DECAY, _CERTAINTY = map(np.float32, (0.005, 0.05, 0.9, 0.9))
 _ENTER_PERIOD = _DECAY ** np.arange(_PERIODS, dtype=np.float32)[::-1]
 _ENTER_PERIOD *= _ENTER / _ENTER_PERIOD.sum()
 _ODDS = np.exp(np.float32(UNGAPPED_LAMBDA) * SCORES)
@@ -57,7 +57,7 @@ def _mask_repeats(letters: Indices) -> None:
             odds[letter, _PERIODS + i] = _ODDS[letter, letters[i]]
     # The forward pass keeps the plain state at 1, and notes by how much it scaled to do so.
     repeating, scales = np.zeros(_PERIODS, np.float32), np.empty(size, np.float32)
-    total = np.float64(0)
+    total = np.float32(0)
     for i in range(size):
         scales[i] = scale = np.float32(1 / (1 - _ENTER + _LEAVE * total))
         echo, added = odds[letters[i], i:], np.float32(0)
