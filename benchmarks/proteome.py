@@ -36,7 +36,7 @@ BANDS = {"no hit": 0, "under 30%": 1e-9, "30 to 50%": 0.3, "50 to 80%": 0.5, "80
 FIGURES = "Proteins", "Fmax", "Naive", "Weighted Fmax", "Smin", "Calibration error", "Overstated"
 ANIMAL = re.compile(
     r"leukocyte|lymphocyte|\b[TB] cell|macrophage|neuron|synap(se|tic)|axon\b|nervous system|muscle"
-    r"|heart|blood|kidney|animal organ|imaginal disc|inflammatory|adaptive immun|^behavior"
+    r"|heart|blood|kidney|brain|imaginal disc|inflammatory|adaptive immun|^behavior"
 )
 """Terms with such names, and all below them, count as animal-only."""
 cafa3 = cache(tasks.cafa3)

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from guiltby.core.arrays import Floats, Indices, Sparse, kept, reciprocal, scale_columns, unit_rows
+from guiltby.core.arrays import Floats, Sparse, kept, reciprocal, scale_columns, unit_rows
 from guiltby.core.evidence import Evidence, derived
 from guiltby.evidence.coexpression import coexpression, standardized
 from guiltby.evidence.composition import EMPHASIS, composition
 from guiltby.evidence.diffusion import diffusion_coordinates
 from guiltby.evidence.homology import homology
 from guiltby.evidence.networks import degree_normalized
+from guiltby.evidence.relatives import Relatives
 
 HOMOLOGY, COMPOSITION, DIFFUSION = "homology", "composition", "network context"
-SPECIES, MOST_SPECIES = "species", 24
+SPECIES = "species"
 WEAKEST_HIT = 0.01
 WIDEST = 320
 
@@ -57,6 +58,15 @@ def _both_ways(hits: Sparse, evidence: Evidence) -> Sparse:
     return hits.maximum(mutual.T).tocsr()
 
 
+@derived
+def relatives(evidence: Evidence) -> Relatives | None:
+    """None unless the established proteins come from several species."""
+    taxa, hits = evidence.taxa, homologues(evidence)
+    if taxa is None or np.count_nonzero(np.unique(taxa[: evidence.established])) < 2:
+        return None
+    return Relatives.of(taxa, evidence.established, hits[0] if hits else None)
+
+
 def _identity(identity: Floats, length: Floats, bits: Floats) -> Floats:
     """Identity, discounted for short alignments; from the bit score where it is not given."""
     discounted = identity * length / (length + 50)
@@ -83,15 +93,9 @@ def kernels(evidence: Evidence) -> tuple[Kernel, ...]:
     if evidence.sequences is not None:
         rows = _scaled(composition(evidence.sequences), established) * EMPHASIS
         found.append(Kernel(COMPOSITION, _unit(rows)))
-    if evidence.taxa is not None and len(set(evidence.taxa[:established]) - {0}) > 1:
-        found.append(Kernel(SPECIES, _main_species(evidence.taxa, established)))
+    if kin := relatives(evidence):
+        found.append(Kernel(SPECIES, kin.main_species()))
     return tuple(found)
-
-
-def _main_species(taxa: Indices, established: int) -> Floats:
-    names, sizes = np.unique(taxa[:established][taxa[:established] > 0], return_counts=True)
-    largest = names[np.argsort(-sizes, kind="stable")[:MOST_SPECIES]]
-    return (taxa[:, None] == largest).astype(np.float32)
 
 
 def _neighbourhoods(weights: Sparse) -> Sparse:

@@ -37,7 +37,7 @@ def read_query_hits(paths: Sequence[Path], queries: Study, reference: Study) -> 
     """Hits of new sequences in a model's reference. The two may have ids in common."""
     frames = []
     for file in (InputFile(path, "hits") for path in paths):
-        rows = hit_rows(file)
+        rows = hit_rows(file).drop("line")
         for side, study in {"query": queries, "subject": reference}.items():
             names, (which,) = number(rows[side])
             places = find_proteins(names, study)

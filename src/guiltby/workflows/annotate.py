@@ -67,7 +67,7 @@ def annotate(
             **trained.summary(),
         }
         # A table of features may hold other proteins too.
-        targets = len(trained.reference) + np.flatnonzero(queries.evidence.sequences)
+        targets = len(trained.reference) + np.flatnonzero(queries.evidence.sequences != "")
         return finish_run(study, predictors, targets, output, record=record, notices=notices)
 
 

@@ -72,9 +72,8 @@ def train(
 
 def _say_what_is_left_out(study: Study, reference: Study) -> None:
     evidence = study.evidence
-    others = *evidence.networks, *evidence.groups, *evidence.profiles_of("expression")
-    if others:
-        names = ", ".join(each.name for each in others)
+    others: list[Any] = [*evidence.networks, *evidence.groups, *evidence.profiles_of("expression")]
+    if names := ", ".join(each.name for each in others):
         notify(f"a model uses only what any new sequence has, so it leaves out: {names}")
     if lost := np.count_nonzero(row_counts(study.curated)) - len(reference):
         notify(f"{lost:,} annotated proteins have no sequence, and are left out")

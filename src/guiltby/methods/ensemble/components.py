@@ -29,6 +29,7 @@ from guiltby.evidence.kernels import (
     homologues,
     kernels,
     links,
+    relatives,
 )
 from guiltby.methods.ensemble.background import Background
 from guiltby.methods.ensemble.global_ridge import GlobalRidge
@@ -145,8 +146,8 @@ def _tallies(study: Study) -> tuple[Tally, ...]:
         tallies.append(Tally.of_partners(HOMOLOGY, bits, labels))
         tallies.append(Tally.of_partners(HOMOLOGY, (identity.power(2) * bits).power(1.5), labels))
         tallies.append(Tally.of_partners(HOMOLOGY, identity, labels))
-        if evidence.taxa is not None and len(set(evidence.taxa[labels.known]) - {0}) > 1:
+        if kin := relatives(evidence):
             # Paralogues are often annotated together, and orthologues are not.
-            same = evidence.taxa[row_of_each_entry(bits)] == evidence.taxa[bits.indices]
+            same = kin.species[row_of_each_entry(bits)] == kin.species[bits.indices]
             tallies.append(Tally.of_partners(HOMOLOGY, kept(bits, same), labels))
     return tuple(tallies)
