@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
@@ -29,8 +28,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for name in COMMANDS:
-    if find_spec(f"guiltby.cli.{name}"):
-        app.command(name)(import_module(f"guiltby.cli.{name}").command)
+    app.command(name)(import_module(f"guiltby.cli.{name}").command)
 
 
 def _print_version(asked: bool) -> None:
