@@ -11,7 +11,7 @@ from guiltby.methods.ensemble.forest import SETTINGS, Forest
 from guiltby.methods.ensemble.local_ridge import LocalRidge, Mixture
 from guiltby.methods.ensemble.mixing import even_mixture, loss_gradient
 from guiltby.methods.ensemble.neighbourhoods import NeighbourSearch, cosines
-from guiltby.methods.ensemble.tallies import Tally
+from guiltby.methods.ensemble.tallies import Census
 from tests.studies import simulated
 
 
@@ -103,7 +103,7 @@ def test_a_groups_vote_leaves_the_protein_itself_out(study):
     labels, members = study.labels, study.evidence.groups[0].members
     fellows = (members @ members.T).toarray() * labels.known * (1 - np.eye(len(study)))
     expected = fellows @ labels.matrix.toarray() / (fellows.sum(axis=1, keepdims=True) + 1)
-    tally, everyone = Tally.of_groups("", members, labels), np.arange(len(study))
+    tally, everyone = Census.of(members, labels).tally("", members), np.arange(len(study))
     terms = np.tile(np.arange(len(labels.terms)), (len(study), 1))
     assert tally.everywhere(everyone) == pytest.approx(expected, abs=1e-6)
     assert tally.at(everyone, terms)[0] == pytest.approx(expected, abs=1e-6)

@@ -1,13 +1,14 @@
 """What a protein's own annotations say about the terms that it lacks."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 import numpy as np
 
-from guiltby.core.arrays import Indices, Sparse, binary, mask_of
+from guiltby.core.arrays import Indices, Sparse, binary, mask_of, scale_columns
 from guiltby.core.study import Study
-from guiltby.methods.ensemble.tallies import Tally
+from guiltby.methods.ensemble.tallies import Census, Tally
 from guiltby.methods.own_terms import OTHER, SAME, UNREVIEWED, own_statements
 from guiltby.methods.trials import without_newest
 
@@ -35,34 +36,47 @@ class Background:
     held: Sparse | None = None
     """Proteins by terms: what is known already, and so is no candidate."""
 
+
+@dataclass(frozen=True)
+class Associations:
+    """Which of an aspect's terms go with each term that a protein may have already."""
+
+    study: Study
+    censuses: Mapping[str, Census]
+
     @classmethod
-    def of(cls, study: Study, view: View, shown: Study | None = None) -> Self:
-        """Associations are counted in `study`, but a protein knows of itself what is `shown`."""
-        if view == "bare":
-            return cls()
-        labels, shown = study.labels, shown or study
-        whole, visible = _own_terms(study), _own_terms(shown)
+    def of(cls, study: Study) -> Self:
+        own = _own_terms(study).items()
+        return cls(
+            study, {source: Census.of(each, study.labels) for source, each in own if each.nnz}
+        )
+
+    def background(self, view: View, shown: Study | None = None) -> Background:
+        """A protein knows of itself what is `shown`, which is everything by default."""
+        study, shown = self.study, shown or self.study
+        labels, visible = study.labels, _own_terms(shown)
         tallies = tuple(
-            Tally.of_groups(source, whole[source], labels, visible[source])
-            for source in ([SAME] if view == "partial" else []) + [OTHER, UNREVIEWED]
-            if whole[source].nnz
+            census.tally(source, scale_columns(visible[source], census.sizes <= self._commonest))
+            for source, census in self.censuses.items()
+            if source != SAME or view == "partial"
         )
         suggested = study.ontology.propagate(visible[UNREVIEWED])[:, labels.terms]
         held = shown.curated[:, labels.terms] if view == "partial" else None
-        return cls(tallies, suggested, held)
+        return Background(tallies, suggested, held)
 
-    @classmethod
-    def rehearsed(
-        cls, study: Study, view: View, proteins: Indices, rng: np.random.Generator
-    ) -> Self:
+    def rehearsed(self, view: View, proteins: Indices, rng: np.random.Generator) -> Background:
         """The background that annotated `proteins` had before they gained the terms to predict."""
-        statements = study.annotations
-        earlier = replace(
-            study, annotations=statements.where(~statements.with_codes(INFERRED_FROM_ITSELF))
-        )
+        statements = self.study.annotations
+        independent = statements.where(~statements.with_codes(INFERRED_FROM_ITSELF))
+        earlier = replace(self.study, annotations=independent)
         if view == "partial":
-            return cls.of(study, view, without_newest(earlier, proteins, rng))
-        return cls.of(study, view, _before_first_term(earlier, rng))
+            return self.background(view, without_newest(earlier, proteins, rng))
+        return self.background(view, _before_first_term(earlier, rng))
+
+    @property
+    def _commonest(self) -> float:
+        """Terms with more members than this say little, and cost the most."""
+        return max(200, self.study.labels.known.sum() / 12)
 
 
 def _before_first_term(study: Study, rng: np.random.Generator) -> Study:

@@ -35,7 +35,7 @@ from guiltby.methods.ensemble.background import Background
 from guiltby.methods.ensemble.global_ridge import GlobalRidge
 from guiltby.methods.ensemble.local_ridge import LocalRidge, Mixture
 from guiltby.methods.ensemble.species import SpeciesPriors
-from guiltby.methods.ensemble.tallies import Tally
+from guiltby.methods.ensemble.tallies import Census, Tally
 from guiltby.methods.own_terms import UNREVIEWED
 
 LOCAL, LEAN, GLOBAL = "local ridge", "lean ridge", "global ridge"
@@ -105,7 +105,8 @@ class Components:
 
     def parts(self, proteins: Indices, terms: Indices) -> dict[str, dict[str, Floats]]:
         """For some pairs: the departures that mix several sources, each split by source."""
-        fused = self._fused(proteins)
+        local = self.local.parts(proteins, terms)
+        fused = self._fused(proteins, local)
 
         def by_source(kernels: Sequence[Kernel], parts: Iterable[Floats]) -> dict[str, Floats]:
             sums: dict[str, Any] = defaultdict(float)
@@ -116,21 +117,18 @@ class Components:
             return sums
 
         return {
-            LOCAL: by_source(self.kernels, self.local.parts(proteins, terms)),
+            LOCAL: by_source(self.kernels, local),
             LEAN: by_source(self.kernels, self.lean.parts(proteins, terms)),
             GLOBAL: by_source(self.trend.kernels, self.trend.parts(proteins, terms)),
         }
 
-    def _fused(self, proteins: Indices) -> dict[str, Any]:
-        """Diffusion fuses the sparse kernels' sources: credit each as the protein relies on it."""
-        weights = self.local.weights[self.local.place[proteins]]
-        reliance = {
-            kernel.source: np.abs(weights[:, k]).sum(axis=1)
-            + 1e-9 * row_counts(kernel.rows)[proteins]
-            for k, kernel in enumerate(self.kernels)
-            if kernel.is_sparse
-        }
-        return {name: each * reciprocal(sum(reliance.values())) for name, each in reliance.items()}
+    def _fused(self, proteins: Indices, parts: Floats) -> dict[str, Floats]:
+        """Diffusion fuses the sparse kernels' sources: credit each by its own part in the pair."""
+        credit: dict[str, Any] = defaultdict(float)
+        for kernel, part in zip(self.kernels, parts, strict=True):
+            if kernel.is_sparse:
+                credit[kernel.source] += np.abs(part) + 1e-9 * row_counts(kernel.rows)[proteins]
+        return {source: each * reciprocal(sum(credit.values())) for source, each in credit.items()}
 
 
 def _tallies(study: Study) -> tuple[Tally, ...]:
@@ -140,7 +138,9 @@ def _tallies(study: Study) -> tuple[Tally, ...]:
         Tally.of_partners(name, scale_columns(each, reciprocal(np.sqrt(each.sum(axis=0)))), labels)
         for name, each in links(evidence).items()
     ]
-    tallies += [Tally.of_groups(each.name, each.members, labels) for each in evidence.groups]
+    tallies += [
+        Census.of(each.members, labels).tally(each.name, each.members) for each in evidence.groups
+    ]
     if hits := homologues(evidence):
         bits, identity = hits
         tallies.append(Tally.of_partners(HOMOLOGY, bits, labels))

@@ -22,7 +22,7 @@ MOST_SET_ASIDE = 1200
 class Ensemble:
     """Kernel ridge regression and votes on all the evidence, combined by boosted trees."""
 
-    neighbours: int = parameter(64, "annotated neighbours in a protein's kernel ridge", low=1)
+    neighbours: int = parameter(63, "annotated neighbours in a protein's kernel ridge", low=1)
     candidates: int = parameter(450, "terms a protein that the trees score", low=1)
     trees: int = parameter(80, "boosted trees; 0 leaves the linear blend", low=0)
     examples: int = parameter(

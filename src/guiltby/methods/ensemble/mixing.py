@@ -10,7 +10,7 @@ from guiltby.evidence.kernels import Kernel
 from guiltby.methods.ensemble.local_ridge import PROTEINS_PER_SEARCH, Mixture
 from guiltby.methods.ensemble.neighbourhoods import NOBODY, NeighbourSearch, cosines
 
-PROTEINS, NEIGHBOURS = 1000, 32
+PROTEINS, NEIGHBOURS = 1000, 31
 STEPS, BATCH, RATE = 80, 64, 0.2
 
 

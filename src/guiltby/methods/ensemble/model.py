@@ -22,7 +22,7 @@ from guiltby.core.arrays import (
 )
 from guiltby.core.jobs import run_jobs
 from guiltby.methods.ensemble.attribution import attribute
-from guiltby.methods.ensemble.background import VIEWS, Background, View, views_of
+from guiltby.methods.ensemble.background import VIEWS, Associations, Background, View, views_of
 from guiltby.methods.ensemble.components import Components
 from guiltby.methods.ensemble.features import Block
 from guiltby.methods.ensemble.local_ridge import Mixture
@@ -116,12 +116,14 @@ class EnsembleModel:
         return {"kernel_shares": {source: round(share, 4) for source, share in shares.items()}}
 
     def background(self, view: View, *, rehearsed: bool = False) -> Background:
+        if view == "bare":
+            return Background()
         if (view, rehearsed) not in self._backgrounds:
-            study, rng = self.components.study, np.random.default_rng(self.method.seed)
+            rng = np.random.default_rng(self.method.seed)
             self._backgrounds[view, rehearsed] = (
-                Background.rehearsed(study, view, np.r_[self.examples, self.aside], rng)
+                self._associations.rehearsed(view, np.r_[self.examples, self.aside], rng)
                 if rehearsed
-                else Background.of(study, view)
+                else self._associations.background(view)
             )
         return self._backgrounds[view, rehearsed]
 
@@ -142,6 +144,10 @@ class EnsembleModel:
                 seed=method.seed,
             )
         return self.stackers[view]
+
+    @cached_property
+    def _associations(self) -> Associations:
+        return Associations.of(self.components.study)
 
     @cached_property
     def _views(self) -> Indices:

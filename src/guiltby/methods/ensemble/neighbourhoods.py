@@ -10,8 +10,10 @@ from scipy import sparse
 
 from guiltby.core.arrays import Floats, Indices, Sparse
 from guiltby.evidence.kernels import Kernel
+from guiltby.methods.ensemble.tallies import arrays_of
 
 NOBODY = -1
+LANES = 32
 MOST_SCANNED = 20_000
 """Dense kernels are searched by brute force, over an even sample of this many at most."""
 
@@ -106,42 +108,46 @@ def cosines(kernels: Sequence[Kernel], proteins: Indices, neighbours: Indices) -
             vectors[members == NOBODY] = 0
             np.matmul(vectors, vectors.transpose(0, 2, 1), out=result[:, number])
         else:
-            matrix = rows.indptr, rows.indices, rows.data
+            matrix = arrays_of(rows)
             _sparse_products(matrix, rows.shape[1], members, kernel.directional, result, number)
     return result
 
 
-@njit(nogil=True, cache=True)
+@njit(nogil=True, cache=True, fastmath={"contract"})
 def _sparse_products(
     matrix: tuple, columns: int, members: Indices, directional: bool, result: Floats, number: int
 ) -> None:
-    """Chain the members' entries by column, so that only shared columns cost anything."""
+    """Gather the columns that members share into a small dense table, and multiply by its rows."""
     starts, indices, values = matrix
-    longest = 0
-    for member in members.ravel():
-        if member != NOBODY:
-            longest = max(longest, starts[member + 1] - starts[member])
-    room = longest * members.shape[1]
-    latest = np.full(columns, -1, np.int32)
-    earlier, owner = np.empty(room, np.int32), np.empty(room, np.int32)
-    seen_in, value = np.empty(room, np.int32), np.empty(room, np.float32)
+    width = members.shape[1]
+    lanes = -(-width // LANES) * LANES
+    holders, slot = np.zeros(columns, np.int32), np.zeros(columns, np.int32)
+    sums, table = np.empty(lanes, np.float32), np.empty((0, lanes), np.float32)
     for row in range(len(members)):
-        products, used = result[row, number], 0
-        for place, member in enumerate(members[row]):
-            if member == NOBODY:
-                break
+        present, shared = members[row][members[row] != NOBODY], 0
+        for member in present:
+            for column in indices[starts[member] : starts[member + 1]]:
+                holders[column] += 1
+                if holders[column] == 2:
+                    slot[column], shared = shared, shared + 1
+        if shared > len(table):
+            table = np.empty((2 * shared, lanes), np.float32)
+        table[:shared] = 0
+        for place, member in enumerate(present):
+            sums[:], length = 0, np.float32(0)
             for at in range(starts[member], starts[member + 1]):
-                column = indices[at]
-                if directional and column == members[row, 0]:
+                column, value = indices[at], values[at]
+                if directional and column == present[0]:
                     continue
-                earlier[used], owner[used], value[used] = latest[column], place, values[at]
-                latest[column], seen_in[used] = used, column
-                entry = used
-                while entry >= 0:
-                    products[place, owner[entry]] += values[at] * value[entry]
-                    entry = earlier[entry]
-                used += 1
-            for other in range(place):
-                products[other, place] = products[place, other]
-        for entry in range(used):
-            latest[seen_in[entry]] = -1
+                length += value * value
+                if holders[column] > 1:
+                    earlier = table[slot[column]]
+                    for other in range(lanes):
+                        sums[other] += value * earlier[other]
+                    earlier[place] = value
+            sums[place] = length
+            for other in range(place + 1):
+                result[row, number, place, other] = result[row, number, other, place] = sums[other]
+        for member in present:
+            for column in indices[starts[member] : starts[member + 1]]:
+                holders[column] = 0

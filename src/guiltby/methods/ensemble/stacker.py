@@ -18,7 +18,7 @@ from guiltby.methods.ensemble.forest import Forest
 from guiltby.methods.ensemble.tallies import gather
 
 BLOCK_CELLS = 1_000_000
-BLEND_CELLS = 4_000_000
+BLEND_CELLS = 2_000_000
 LEAST_CHANCE = 0.015
 """Pairs are drawn for training by how wrong the blend is about them, and weighted back."""
 

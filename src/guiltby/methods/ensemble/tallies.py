@@ -36,21 +36,6 @@ class Tally:
         voters.eliminate_zeros()
         return cls(source, voters, labels.matrix)
 
-    @classmethod
-    def of_groups(
-        cls, source: str, members: Sparse, labels: Labels, shown: Sparse | None = None
-    ) -> Self:
-        """Each group votes with the share of its other annotated members that have the term.
-
-        A protein hears only the groups `shown` for it, which are all of its own by default.
-        """
-        sizes = members.T @ labels.known.astype(np.float32)
-        voters = (members if shown is None else shown).astype(np.float32)
-        others = sizes[voters.indices] - np.repeat(labels.known, row_counts(voters))
-        voters.data = (others > 0) / (others + 1)
-        voters.eliminate_zeros()
-        return cls(source, voters, (members.T @ labels.matrix).tocsr(), labels.matrix)
-
     def strength(self, proteins: Indices) -> Floats:
         """How much there is to go by: the partners' weight, or the number of groups."""
         voters = self.voters[proteins]
@@ -63,7 +48,7 @@ class Tally:
         if self.inside is not None:
             own = gather(self.inside[proteins], terms)
         total, largest = np.zeros_like(own), np.zeros_like(own)
-        _count(_arrays(voters), _arrays(counts), counts.shape[1], terms, own, total, largest)
+        _count(arrays_of(voters), arrays_of(counts), counts.shape[1], terms, own, total, largest)
         return total * reciprocal(self.strength(proteins))[:, None], largest
 
     def everywhere(self, proteins: Indices) -> Floats:
@@ -77,10 +62,35 @@ class Tally:
         return total
 
 
+@dataclass(frozen=True)
+class Census:
+    """For each group of proteins: its annotated members, and how many of them have each term."""
+
+    labels: Labels
+    sizes: Floats
+    counts: Sparse
+
+    @classmethod
+    def of(cls, members: Sparse, labels: Labels) -> Self:
+        sizes = members.T @ labels.known.astype(np.float32)
+        return cls(labels, sizes, members.T.tocsr() @ labels.matrix)
+
+    def tally(self, source: str, heard: Sparse) -> Tally:
+        """Each group votes with the share of its other annotated members that have the term.
+
+        `heard` is proteins by groups, and may hold fewer memberships than were counted.
+        """
+        voters = heard.astype(np.float32)
+        others = self.sizes[voters.indices] - np.repeat(self.labels.known, row_counts(voters))
+        voters.data *= (others > 0) / (others + 1)
+        voters.eliminate_zeros()
+        return Tally(source, voters, self.counts, self.labels.matrix)
+
+
 def dense_product(voters: Sparse, counts: Sparse) -> Floats:
     """`voters @ counts`, without the cost of a sparse result."""
     total = np.zeros((voters.shape[0], counts.shape[1]), np.float32)
-    _accumulate(_arrays(voters), _arrays(counts), total)
+    _accumulate(arrays_of(voters), arrays_of(counts), total)
     return total
 
 
@@ -89,7 +99,7 @@ def gather(matrix: Sparse, terms: Indices) -> Floats:
     return np.take_along_axis(matrix.toarray(), terms, axis=1)
 
 
-def _arrays(matrix: Sparse) -> tuple[Indices, Indices, Floats]:
+def arrays_of(matrix: Sparse) -> tuple[Indices, Indices, Floats]:
     """Unsigned, which spares the loops a check for negative indices."""
     starts, columns = (
         each.astype(np.int32, copy=False) for each in (matrix.indptr, matrix.indices)
@@ -107,23 +117,22 @@ def _accumulate(voters: tuple, counts: tuple, total: Floats) -> None:
                 sums[counts[1][entry]] += weight * counts[2][entry]
 
 
-@njit(nogil=True, cache=True)
+@njit(nogil=True, cache=True, fastmath={"nnan", "nsz"})
 def _count(
     voters: tuple, counts: tuple, width: int, terms: Indices, own: Floats,
     total: Floats, largest: Floats,
 ) -> None:  # fmt: skip
-    slot = np.full(width, -1, np.int32)
+    # Every term is counted, which spares a branch, but only the wanted ones are reset and read.
+    sums, tops, mine = np.zeros((3, width), np.float32)
     for row in range(len(terms)):
-        # Padding comes last, and must not take the slot of a term that it repeats.
-        for place in range(terms.shape[1] - 1, -1, -1):
-            slot[terms[row, place]] = place
+        for place, term in enumerate(terms[row]):
+            sums[term], tops[term], mine[term] = 0, 0, own[row, place]
         for at in range(voters[0][row], voters[0][row + 1]):
             voter, weight = voters[1][at], voters[2][at]
             for entry in range(counts[0][voter], counts[0][voter + 1]):
-                place = slot[counts[1][entry]]
-                if place >= 0:
-                    vote = weight * (counts[2][entry] - own[row, place])
-                    total[row, place] += vote
-                    largest[row, place] = max(largest[row, place], vote)
-        for place in range(terms.shape[1]):
-            slot[terms[row, place]] = -1
+                column = counts[1][entry]
+                vote = weight * (counts[2][entry] - mine[column])
+                sums[column] += vote
+                tops[column] = max(tops[column], vote)
+        for place, term in enumerate(terms[row]):
+            total[row, place], largest[row, place] = sums[term], tops[term]
