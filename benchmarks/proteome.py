@@ -21,17 +21,23 @@ import guiltby
 from benchmarks import RESULTS, data_folder, datasets, tasks
 from benchmarks.timing import markdown
 from guiltby.core.annotations import CURATED
-from guiltby.core.arrays import mask_of, top_of_rows
+from guiltby.core.arrays import binary, indicator, mask_of, positions, top_of_rows
 from guiltby.core.jobs import parallel
 from guiltby.core.ontology import ASPECT_NAMES
 from guiltby.evidence.homology import homology
 from guiltby.formats.annotations import read_annotations
 from guiltby.formats.study import find_proteins
 from guiltby.measures.information import information_accretion
+from guiltby.measures.splits import sha1_holdout
 from guiltby.measures.summary import summarize
 from guiltby.measures.truth import Truth
+from guiltby.protocols.split import holdout
 
 ARABIDOPSIS = 3702
+FASTA, GAF = (
+    "arabidopsis/swissprot_sequences.fasta.xz",
+    "arabidopsis/goa_arabidopsis_2019-01.gaf.gz",
+)
 BANDS = {"no hit": 0, "under 30%": 1e-9, "30 to 50%": 0.3, "50 to 80%": 0.5, "80% up": 0.8}
 FIGURES = "Proteins", "Fmax", "Naive", "Weighted Fmax", "Smin", "Calibration error", "Overstated"
 ANIMAL = re.compile(
@@ -90,16 +96,14 @@ def by_identity(run, truths: dict[str, Truth], groups: dict[tuple[str, str], Tru
     return markdown(["Aspect", "Targets", *FIGURES], rows)
 
 
-def arabidopsis_truth(run) -> dict[str, Truth]:
-    ontology = run.study.ontology
-    stated = read_annotations(
-        data_folder() / "arabidopsis/goa_arabidopsis_2019-01.gaf.gz", ontology
-    )
-    places = find_proteins(stated.proteins, run.study)
-    rows = np.flatnonzero(np.isin(places, run.targets))
-    rows = rows[np.unique(places[rows], return_index=True)[1]]
-    names, true = run.study.proteins[places[rows]], stated.positives(CURATED)[rows]
-    return {aspect: Truth.of(names, ontology, true, aspect) for aspect in run.cutoffs}
+def arabidopsis_truth(study, ontology, among) -> dict[str, Truth]:
+    """For the proteins `among` those of a study."""
+    stated = read_annotations(data_folder() / GAF, ontology)
+    places = find_proteins(stated.proteins, study)
+    rows = np.flatnonzero(np.isin(places, among))
+    merge = indicator(places[rows], rows, (len(study), len(places)))
+    true = binary(merge @ stated.positives(CURATED))
+    return {aspect: Truth.of(study.proteins, ontology, true, aspect) for aspect in "PFC"}
 
 
 def animal_calls(run) -> list[list]:
@@ -119,12 +123,53 @@ def animal_calls(run) -> list[list]:
 
 def arabidopsis() -> Iterator[str]:
     """No taxon is given."""
-    fasta = data_folder() / "arabidopsis/swissprot_sequences.fasta.xz"
-    run = guiltby.annotate(fasta, cafa_model(ARABIDOPSIS))
-    truths = arabidopsis_truth(run)
+    run = guiltby.annotate(data_folder() / FASTA, cafa_model(ARABIDOPSIS))
+    truths = arabidopsis_truth(run.study, run.study.ontology, run.targets)
     yield by_identity(run, truths, {(aspect, "all"): each for aspect, each in truths.items()})
     header = "Calls by", "Most specific terms", "Animal-only", "Proteins with one"
     yield markdown(header, animal_calls(run))
+
+
+def arabidopsis_study(**more):
+    """Its sequences, interactions and co-expression. Half of the proteins have no sequence."""
+    with TemporaryDirectory() as scratch:
+        return guiltby.read_study(
+            sequences=data_folder() / FASTA,
+            network=datasets.arabidopsis(Path(scratch)).network,
+            ids=data_folder() / "arabidopsis/uniprot_to_agi.tsv.gz",
+            **more,
+        )
+
+
+def spreading() -> Iterator[str]:
+    """`predict --model` with every label hidden."""
+    study, model, rows = arabidopsis_study(), cafa_model(ARABIDOPSIS), []
+    truths = arabidopsis_truth(study, model.reference.ontology, np.arange(len(study)))
+    targets = sorted({name for truth in truths.values() for name in truth.proteins})
+    information = information_accretion(model.reference.ontology, model.reference.curated)
+    for spread in (False, True):
+        run = guiltby.predict(study, model=model, targets=targets, spread=spread)
+        for aspect, truth in truths.items():
+            sequenced = study.evidence.sequences[positions(truth.proteins, study.proteins)] != ""
+            for group, chosen in {"with a sequence": sequenced, "without": ~sequenced}.items():
+                measured = figures(run, of_rows(truth, chosen), information)
+                rows.append([ASPECT_NAMES[aspect], group, "yes" if spread else "no", *measured])
+    yield markdown(["Aspect", "Targets", "Spread", *FIGURES], sorted(rows, key=lambda r: r[:2]))
+
+
+def source() -> Iterator[str]:
+    """`predict` with and without the model, on a holdout of Arabidopsis's own annotations."""
+    go = data_folder() / "go/go-2019-01-27.obo.gz"
+    study, rows = arabidopsis_study(annotations=data_folder() / GAF, ontology=go), []
+    split = holdout(study, sha1_holdout(study.proteins))
+    information = information_accretion(study.ontology, split.study.curated)
+    for name, model in {"no": None, "yes": cafa_model(ARABIDOPSIS)}.items():
+        targets = study.proteins[split.proteins()].tolist()
+        run = guiltby.predict(split.study, model=model, targets=targets, aspects="P,F")
+        for aspect in run.cutoffs:
+            measured = figures(run, split.targets(aspect).truth, information)
+            rows.append([ASPECT_NAMES[aspect], name, *measured])
+    yield markdown(["Aspect", "Model", *FIGURES], sorted(rows, key=lambda row: row[0]))
 
 
 def annotate_targets(model, targets, tool: str | None = None):
@@ -172,7 +217,7 @@ def tools() -> Iterator[str]:
     yield markdown(["Aspect", "Search", *FIGURES], rows)
 
 
-PARTS = {part.__name__: part for part in (arabidopsis, identity, tools)}
+PARTS = {part.__name__: part for part in (identity, tools, arabidopsis, spreading, source)}
 
 
 def main() -> None:
