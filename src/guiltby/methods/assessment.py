@@ -13,7 +13,7 @@ from guiltby.measures.pooled import reliability
 from guiltby.methods.calibration import Calibration, Lift
 from guiltby.methods.protocol import Trial
 
-NEARLY_BEST = 0.003
+NEARLY_BEST = 0.005
 
 
 @dataclass(frozen=True)
