@@ -30,7 +30,7 @@ def process(*command, **options):
 
 
 @contextmanager
-def dask_cluster(workers=2):
+def dask_cluster(workers=2, threads=1):
     """Yield the address, the scheduler's process and the workers' processes."""
     from distributed import Client
 
@@ -49,7 +49,7 @@ def dask_cluster(workers=2):
             "--local-directory",
             folder,
             "--no-nanny",
-            "--nthreads=1",
+            f"--nthreads={threads}",
         )
         started = [start("worker", *options) for _ in range(workers)]
         wait_until(lambda: file.exists() and file.read_text().endswith("}"))

@@ -11,7 +11,7 @@ import pytest
 import guiltby
 from guiltby.core.errors import GuiltbyError
 from guiltby.core.events import collecting_notices, notify
-from guiltby.core.jobs import run_jobs
+from guiltby.core.jobs import run_jobs, workers
 from guiltby.evidence.homology import ALIGNERS
 from guiltby.methods import predictor
 from tests.clusters import dask_cluster, wait_until
@@ -24,7 +24,7 @@ from guiltby.workflows import cluster
 
 @pytest.fixture(scope="module")
 def dask():
-    with dask_cluster() as started:
+    with dask_cluster(threads=2) as started:
         yield started
 
 
@@ -47,6 +47,12 @@ def test_what_jobs_share_is_sent_once(dask, monkeypatch):
             assert found == [job(bound, fold) for fold in folds]
     assert len(sent) == 2 * len(folds) + len(["job", "evidence", "ontology"])
     assert sum(size > 50_000 for size in sent) == len(["job", "evidence"])
+
+
+def test_wide_jobs_each_get_a_whole_worker(dask):
+    with guiltby.resources(1, dask[0]):
+        placed = set(run_jobs(lambda _: (os.getpid(), workers()), range(2), wide=True))
+    assert placed == {(worker.pid, 2) for worker in dask[2]}
 
 
 def test_a_workers_notices_and_errors_reach_the_user(dask):
@@ -88,8 +94,8 @@ def test_folds_are_measured_as_they_are_locally(dask):
 
 
 def test_killing_a_worker_mid_run_changes_no_score(dask, tmp_path, monkeypatch):
-    address, _, workers = dask
-    aligner, doomed = ALIGNERS["builtin"], workers[0].pid
+    address, _, processes = dask
+    aligner, doomed = ALIGNERS["builtin"], processes[0].pid
     files = organism.write(tmp_path, "network", "sequences")
     monkeypatch.setattr(aligner, "shard_residues", 2000)
     monkeypatch.setattr(predictor, "BLOCK_CELLS", 600)
@@ -109,7 +115,7 @@ def test_killing_a_worker_mid_run_changes_no_score(dask, tmp_path, monkeypatch):
     monkeypatch.setattr(aligner, "align", align_or_die)
     with guiltby.resources(1, address):
         assert predict("dask") == local
-    assert [worker.poll() for worker in workers] == [-signal.SIGKILL, None]
+    assert [worker.poll() for worker in processes] == [-signal.SIGKILL, None]
 
 
 def test_losing_the_scheduler_is_an_error_that_names_it(dask):

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from unittest.mock import patch
 
 import numpy as np
 import psutil
@@ -134,7 +135,9 @@ def room_for_files_of(size):
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
     try:
-        yield
+        # Python would keep a truncated copy of a module that it first imports in here.
+        with patch.object(sys, "dont_write_bytecode", True):
+            yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
@@ -145,8 +148,16 @@ def test_a_full_disk_at_any_file_is_one_line_and_loses_nothing(predict, out, com
     for size in sorted(len(each) for name, each in before.items() if name != "notes.txt"):
         with room_for_files_of(size - 50):
             message = command(*predict)
-        assert message == f"error: {out}: ran out of disk space (File too large)"
+        assert message == f"error: {out}: File too large"
         assert contents(out) == before
+
+
+@pytest.mark.parametrize("kind", ["parquet", "gmt"])
+def test_a_full_disk_leaves_no_half_export(finished, tmp_path, command, kind):
+    with room_for_files_of(100):
+        message = command("export", finished, "--format", kind, "--out", tmp_path / "calls")
+    assert message == f"error: {tmp_path / 'calls'}: File too large"
+    assert not contents(tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Progress bars and notices, on standard error."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -13,7 +14,13 @@ def showing_progress() -> Iterator[None]:
     from rich.progress import TaskID
 
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
-    bars = Bars(console=console, transient=True, disable=not console.is_terminal)
+    # Output that is bound for a file or a pipe must not be drawn with the bars.
+    bars = Bars(
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+        redirect_stdout=sys.stdout.isatty(),
+    )
     tasks: dict[str, TaskID] = {}
     said: set[str] = set()
 

@@ -18,7 +18,10 @@ _NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 def atomic_file(path: Path) -> Iterator[Path]:
     """Yield a scratch path with the same name, and move it to `path` if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=f"{_STAGING}-", dir=path.parent) as scratch:
+    with (
+        _noticing_a_full_disk(path),
+        TemporaryDirectory(prefix=f"{_STAGING}-", dir=path.parent) as scratch,
+    ):
         yield Path(scratch, path.name)
         Path(scratch, path.name).replace(path)
 
@@ -44,7 +47,7 @@ def atomic_outputs(folder: Path, *, record: str, force: bool) -> Iterator[Path]:
     """
     created = not folder.exists()
     try:
-        with _staging(folder) as staging:
+        with _noticing_a_full_disk(folder), _staging(folder) as staging:
             new, old = staging / "new", staging / "old"
             for scratch in (new, old):
                 # A run that was killed leaves these behind.
@@ -58,13 +61,6 @@ def atomic_outputs(folder: Path, *, record: str, force: bool) -> Iterator[Path]:
                     (folder / name).replace(old / name)
             for name in names:
                 (new / name).replace(folder / name)
-    except OSError as error:
-        # polars gives the system's words, but no error number.
-        for cause in map(os.strerror, _NO_ROOM):
-            if cause in str(error):
-                place = error.filename or folder
-                raise GuiltbyError(f"ran out of disk space ({cause})", path=place) from None
-        raise
     finally:
         if created:
             with suppress(OSError):
@@ -89,3 +85,18 @@ def _staging(folder: Path) -> Iterator[Path]:
             yield staging
         finally:
             shutil.rmtree(staging, ignore_errors=True)
+
+
+@contextmanager
+def _noticing_a_full_disk(path: Path) -> Iterator[None]:
+    """Libraries wrap it in errors of their own, which keep only the system's words."""
+    try:
+        yield
+    except GuiltbyError:
+        raise
+    except Exception as error:
+        for number in _NO_ROOM:
+            if os.strerror(number) in str(error):
+                place = getattr(error, "filename", None) or str(path)
+                raise OSError(number, os.strerror(number), place) from error
+        raise

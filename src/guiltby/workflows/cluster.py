@@ -12,6 +12,7 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager, nullcontext
 from importlib.metadata import PackageNotFoundError, version
 from io import BytesIO
+from itertools import count
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -37,12 +38,22 @@ _CODE = content_key(file.read_text(encoding="utf-8") for file in _SOURCES)
 _whole_worker = Lock()
 
 
+class _Client(Client):
+    def start(self, **options: Any) -> None:
+        """A client that failed to connect and is not closed hangs the program's exit."""
+        try:
+            super().start(**options)
+        except BaseException:
+            self.close()
+            raise
+
+
 @contextmanager
 def connected(address: str) -> Iterator["DaskCluster"]:
     """Dask's failures inside the block become errors that say what to do."""
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = _Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise GuiltbyError(f"cannot reach a Dask scheduler at {address} ({error})") from None
     with client, dask.config.set(_SETTINGS):
@@ -93,11 +104,24 @@ class DaskCluster:
                 )
             return shared[id(value)]
 
-        def submit(item: Item) -> Future:
-            arguments = share(job), *_pack(item, share), wide
-            return self.client.submit(_run, *arguments, key=f"job-{uuid4()}", fifo_timeout="0 ms")
+        turns = count()
 
-        for result, notices in in_order(map(submit, items), lambda: 4 * max(1, self.cores())):
+        def submit(item: Item) -> Future:
+            # Dask takes a wide job for one thread's work, and would heap them on one worker.
+            machines = sorted(self.client.nthreads()) if wide else []
+            return self.client.submit(
+                *(_run, share(job), *_pack(item, share), wide),
+                key=f"job-{uuid4()}",
+                fifo_timeout="0 ms",
+                workers=machines[next(turns) % len(machines)] if machines else None,
+                allow_other_workers=bool(machines),
+            )
+
+        def ahead() -> int:
+            threads = self.client.nthreads()
+            return 3 * max(1, len(threads) if wide else sum(threads.values()))
+
+        for result, notices in in_order(map(submit, items), ahead):
             for text in notices:
                 notify(text)
             yield result

@@ -10,10 +10,10 @@ from guiltby.core.errors import GuiltbyError
 from guiltby.core.study import Study
 
 # Bytes, a little under what the ensemble takes on one core, so that no run that fits is refused.
-_FIXED = 400e6
-_A_PROTEIN = 10e3
-_A_LINK = 50
-_A_LABEL = 40
+_FIXED = 350e6
+_A_PROTEIN = 6e3
+_A_LINK = 40
+_A_LABEL = 20
 _A_MEASUREMENT = 12
 
 
