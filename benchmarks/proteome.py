@@ -151,7 +151,8 @@ def spreading() -> Iterator[str]:
         run = guiltby.predict(study, model=model, targets=targets, spread=spread)
         for aspect, truth in truths.items():
             sequenced = study.evidence.sequences[positions(truth.proteins, study.proteins)] != ""
-            for group, chosen in {"with a sequence": sequenced, "without": ~sequenced}.items():
+            groups = {"all": slice(None), "with a sequence": sequenced, "without": ~sequenced}
+            for group, chosen in groups.items():
                 measured = figures(run, of_rows(truth, chosen), information)
                 rows.append([ASPECT_NAMES[aspect], group, "yes" if spread else "no", *measured])
     yield markdown(["Aspect", "Targets", "Spread", *FIGURES], sorted(rows, key=lambda r: r[:2]))

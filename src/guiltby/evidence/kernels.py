@@ -80,7 +80,7 @@ def kernels(evidence: Evidence) -> tuple[Kernel, ...]:
     found = [Kernel(name, _neighbourhoods(weights)) for name, weights in networks.items()]
     found += [Kernel(each.name, _rare_groups(each.members)) for each in evidence.groups]
     if hits := homologues(evidence):
-        found.append(Kernel(HOMOLOGY, _hit_profiles(hits[0], established), directional=True))
+        found.append(Kernel(HOMOLOGY, _hit_profiles(hits[0]), directional=True))
         found.append(Kernel(HOMOLOGY, _families(evidence), directional=True))
     if fused := [weights for weights in networks.values() if weights.nnz]:
         fused += [hits[1]] if hits else []
@@ -110,10 +110,11 @@ def _rare_groups(members: Sparse) -> Sparse:
     return unit_rows(scale_columns(members, rarity))
 
 
-def _hit_profiles(bits: Sparse, established: int) -> Sparse:
+def _hit_profiles(bits: Sparse) -> Sparse:
     itself = np.maximum(bits.max(axis=1).toarray(), 300) * (np.diff(bits.indptr) > 0)
     rows = (bits + sparse.diags_array(itself.astype(np.float32))).tocsr()
-    family = bits[:established].sum(axis=0)
+    # Of the row, as a newcomer's column is empty; for the others, the two sums are equal.
+    family = bits.sum(axis=1)
     return unit_rows(scale_columns(rows, 1 / np.sqrt(family + 300)))
 
 
@@ -122,7 +123,7 @@ def _families(evidence: Evidence) -> Sparse:
     hits = homology(evidence)
     sure = _both_ways(hits.matrix(np.clip(hits.bits / 25 - 1, 0.05, 1)), evidence)
     rows = (sure + sparse.diags_array(np.diff(sure.indptr) > 0, dtype=np.float32)).tocsr()
-    return unit_rows(scale_columns(rows, 1 / np.sqrt(sure[: evidence.established].sum(axis=0) + 1)))
+    return unit_rows(scale_columns(rows, 1 / np.sqrt(sure.sum(axis=1) + 1)))
 
 
 def _scaled(values: Floats, established: int) -> Floats:

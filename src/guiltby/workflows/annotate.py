@@ -18,6 +18,7 @@ from guiltby.formats.fasta import read_fasta
 from guiltby.formats.model import read_query_hits
 from guiltby.formats.study import load_study
 from guiltby.formats.study_file import gather_inputs
+from guiltby.workflows.memory import refuse_if_too_large
 from guiltby.workflows.model import File, Files, TrainedModel, as_constraints, open_model
 from guiltby.workflows.runs import Output, finish_run
 
@@ -49,6 +50,7 @@ def annotate(
             sequences=fasta, hits=hits, features=features, ids=ids, taxon=taxon, search=search
         )
         queries = load_study(replace(inputs, hits=()))
+        refuse_if_too_large(queries)
         trained = open_model(model)
         if esm and not trained.record["esm"]:
             raise GuiltbyError("--esm is of no use, as the model was trained without it")

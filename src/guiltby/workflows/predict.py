@@ -61,6 +61,8 @@ def predict(
         if model is not None and name.lower() != "ensemble":
             raise GuiltbyError(f"--model works with the ensemble, but the method is {name}")
         if model is not None and not study.curated.nnz:
+            if settings:
+                raise GuiltbyError("without annotations nothing is fitted; give --set to `train`")
             return run_without_labels(
                 study, model, chosen, output, aspects, constraints, spread=spread, notices=notices
             )

@@ -27,7 +27,7 @@ NEARLY_IDENTICAL = 0.97
 def with_model_as_source(study: Study, model: TrainedModel, constraints: Files) -> Study:
     """The study with one more source: what the model predicts from each sequence."""
     forbidden, joined = model.forbidden(constraints, study), model.joined_by(study)
-    twins, newcomers = _twins(joined), np.arange(joined.evidence.established, len(joined))
+    twins, sequenced = _twins(joined), np.flatnonzero(study.evidence.sequences != "")
     joined = joined.hide(twins)
     aspects = [a for a in model.ensembles if joined.focus(a).labels.known.sum() >= FEWEST_PROTEINS]
     if not aspects:
@@ -35,10 +35,11 @@ def with_model_as_source(study: Study, model: TrainedModel, constraints: Files) 
         return study
     if len(twins):
         notify(f"{len(twins):,} of the model's proteins are this study's own, and are left out")
+    placed = indicator(sequenced, np.arange(len(sequenced)), (len(study), len(sequenced)))
     scored = called = sparse.csr_array((len(study), len(joined.ontology)), dtype=np.float32)
     for aspect in track(aspects, "Applying the model", len(aspects)):
         predictor = model.predictor(joined, aspect, forbidden)
-        scores = predictor.scores(newcomers).matrix
+        scores = placed @ predictor.scores(joined.evidence.established + sequenced).matrix
         scored, called = scored + scores, called + kept(scores, scores.data >= predictor.cutoff)
     # As groups, the calls also inform a study whose terms are not the model's.
     members = joined.ontology.most_specific(binary(called))
