@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy.special import xlogy
 
 from guiltby.core.arrays import (
     Floats,
     Indices,
+    Mask,
     Sparse,
     kept,
     reciprocal,
@@ -20,8 +22,8 @@ from guiltby.core.arrays import (
 
 UNNAMED_NEWCOMERS = -1
 MOST_SPECIES = 24
-SMALL = 300
-"""A species with fewer proteins draws too few hits to be judged by them alone."""
+SMALL, FEW = 300, 5
+"""Added to a species' size: a small one says little of frequencies, and a tiny one of anything."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Relatives:
     """Established proteins."""
     kinship: Floats
     """Species by species: the weight of one protein of each other species."""
+    close: Mask
+    """Species by species: itself, and those with half the usual hits a protein, or more."""
 
     @classmethod
     def of(cls, taxa: Indices, established: int, bits: Sparse | None) -> Self:
@@ -50,7 +54,10 @@ class Relatives:
             np.add.at(best, (species[query], species[bits.indices]), 1 / row_counts(bits)[query])
         kinship = (best / (sizes + SMALL)) ** 2 + np.float32(1e-12)
         np.fill_diagonal(kinship, 0)
-        return cls(established, names, species, sizes, kinship)
+        draw = best / (sizes + FEW)
+        usual = np.exp(xlogy(best, draw).sum(axis=1) * reciprocal(best.sum(axis=1)))
+        close = (draw > usual[:, None] / 2) | np.eye(len(names), dtype=bool)
+        return cls(established, names, species, sizes, kinship, close)
 
     def main_species(self) -> Floats:
         """Proteins by the largest species, 0/1. A newcomer of another stands among its relatives.

@@ -20,7 +20,7 @@ from guiltby.evidence.homology import search
 from guiltby.formats.constraints import read_constraints
 from guiltby.formats.files import each_of
 from guiltby.formats.model import read_model
-from guiltby.methods.ensemble.adjusted import Constrained
+from guiltby.methods.ensemble.adjusted import WithinSpecies
 from guiltby.methods.ensemble.stored import StoredEnsemble
 from guiltby.methods.predictor import Predictor
 from guiltby.workflows.aspects import chosen_aspects
@@ -67,9 +67,8 @@ class TrainedModel:
     def predictor(self, study: Study, aspect: str, forbidden: Mapping[int, Mask]) -> Predictor:
         """For the newcomers of a study that `joined_by` gave."""
         predictor = self.ensembles[aspect].predictor(study.focus(aspect))
-        if not forbidden:
-            return predictor
-        return replace(predictor, model=Constrained.of(predictor.model, predictor.study, forbidden))
+        limited = WithinSpecies.of(predictor.model, predictor.study, forbidden)
+        return replace(predictor, model=limited)
 
     def summary(self) -> dict[str, Any]:
         """What a run's record says of the model."""

@@ -9,6 +9,7 @@ import numpy as np
 from guiltby.core.arrays import Floats, Indices, Mask, Sparse
 from guiltby.core.reference import taxa_of
 from guiltby.core.study import Study
+from guiltby.methods.ensemble.species import ceilings
 from guiltby.methods.protocol import Shares
 
 
@@ -32,22 +33,29 @@ class Adjusted:
 
 
 @dataclass(frozen=True, eq=False)
-class Constrained(Adjusted):
-    """As NOT statements, the same rules would take thousands of entries a protein."""
+class WithinSpecies(Adjusted):
+    """Keeps each newcomer to the terms that its species can have.
 
+    As NOT statements, the same limits would take thousands of entries a protein.
+    """
+
+    established: int
     species: Indices
-    """Each protein's row in `allowed`."""
-    allowed: Mask
+    """Each newcomer's row in `highest`."""
+    highest: Floats
     """Species by terms."""
 
     @classmethod
     def of(cls, model: Any, study: Study, forbidden: Mapping[int, Mask]) -> Self:
         """`forbidden` marks terms of the whole ontology, by taxon."""
-        taxa, species = np.unique(taxa_of(study.evidence), return_inverse=True)
-        allowed = np.ones((len(taxa), len(study.labels.terms)), dtype=bool)
+        start = study.evidence.established
+        theirs = taxa_of(study.evidence)[start:]
+        taxa, first, species = np.unique(theirs, return_index=True, return_inverse=True)
+        highest = ceilings(study, start + first)
         for taxon, terms in forbidden.items():
-            allowed[taxa == taxon] = ~terms[study.labels.terms]
-        return cls(model, species, allowed)
+            highest[taxa == taxon] *= ~terms[study.labels.terms]
+        return cls(model, start, species, highest)
 
     def score(self, proteins: Indices) -> Floats:
-        return self.inner.score(proteins) * self.allowed[self.species[proteins]]
+        present, row = np.unique(self.species[proteins - self.established], return_inverse=True)
+        return np.minimum(self.inner.score(proteins), self.highest[present].astype("f")[row])

@@ -8,10 +8,13 @@ import numpy as np
 from guiltby.core.annotations import Labels
 from guiltby.core.arrays import Floats, Indices, Sparse, indicator, reciprocal
 from guiltby.core.evidence import Evidence
+from guiltby.core.study import Study
 from guiltby.evidence.kernels import relatives
 
 BORROWED = 30
 """A species' own counts are topped up with this many proteins' worth from its relatives."""
+AT_NONE, FOR_EACH = 3, 10
+"""The ceiling of a term, times the holders expected: with none found, and more for each found."""
 
 
 @dataclass(frozen=True)
@@ -44,3 +47,21 @@ class SpeciesPriors:
         counts = counts[row]
         counts[labels.matrix[proteins].nonzero()] -= 1
         return np.maximum(counts, 0) / (self.sizes[present][row] - known + BORROWED)[:, None]
+
+
+def ceilings(study: Study, proteins: Indices) -> Floats:
+    """Proteins by terms: how likely a term can be, if the protein's kin lack it or one above it.
+
+    The trees only lean that way, so strong homology could still give a plant leukocytes.
+    """
+    labels, found = study.labels, relatives(study.evidence)
+    highest = np.ones((len(proteins), len(labels.terms)), dtype=np.float16)
+    if not found or not (priors := SpeciesPriors.of(study.evidence, labels)):
+        return highest
+    above = study.ontology.ancestors[labels.terms][:, labels.terms]
+    for row, species in zip(highest, found.species[proteins], strict=True):
+        kin = np.flatnonzero(found.close[species])
+        expected, holders = priors.sizes[kin].sum() * labels.prior, priors.counts[kin].sum(axis=0)
+        ceiling = (AT_NONE + FOR_EACH * holders) / np.maximum(expected, AT_NONE)
+        row[:] = np.minimum(np.minimum.reduceat(ceiling[above.indices], above.indptr[:-1]), 1)
+    return highest
