@@ -9,6 +9,7 @@ from functools import cache
 import numpy as np
 
 from tests.studies import RESIDUES
+from tests.workflows import organism
 
 HUMAN, MOUSE, RICE, MAIZE, CRESS, MOSS = 9606, 10090, 4530, 4577, 3702, 3218
 ANIMALS, KNOWN = (HUMAN, MOUSE), (HUMAN, MOUSE, RICE, MAIZE)
@@ -96,3 +97,11 @@ def training_files(folder, families):
         "sequences": fasta(folder / "known.fasta", members),
         "hits": hits(folder / "known-hits.tsv", members, members),
     }
+
+
+def pairs(run):
+    return {(protein, term): x for protein, term, x in run.scores.to_frame().rows()}
+
+
+def calls(run):
+    return organism.terms_by_protein(run.to_frame().select("protein", "term").rows())
