@@ -18,7 +18,7 @@ from guiltby.methods.protocol import Shares
 
 
 def attribute(stacker: Stacker, block: Block, rows: Indices, terms: Indices) -> Shares:
-    """For pairs of the block's `rows`, which must be sorted, and `terms`."""
+    """For pairs of the block's `rows`, which must be sorted, and candidate `terms`."""
     place = np.arange(len(rows)) - np.searchsorted(rows, rows)
     grid = np.zeros((len(block.proteins), place.max() + 1), dtype=np.int64)
     asked = np.zeros(grid.shape, dtype=bool)
@@ -33,7 +33,6 @@ def attribute(stacker: Stacker, block: Block, rows: Indices, terms: Indices) -> 
     }
     sources = {*(s for each in parts.values() for s in each)}
     sources = sorted(sources | {c.source for c in columns if c.source and c.name not in parts})
-    candidate = (block.candidates(stacker.candidates)[rows] == terms[:, None]).any(axis=1)
 
     def probability(without: Collection[str]) -> Floats:
         blend, changed = block.blend[rows, terms], []
@@ -45,7 +44,7 @@ def attribute(stacker: Stacker, block: Block, rows: Indices, terms: Indices) -> 
         trend = next(column.values for column in changed if column.name == GLOBAL)
         odds = stacker.base_odds(blend, trend, block.components.labels.sizes[terms])
         changed = [replace(columns[0], values=blend), *changed]
-        odds += candidate * stacker.trees.log_odds(as_table(changed))
+        odds += stacker.trees.log_odds(as_table(changed))
         return expit(odds)
 
     whole, baseline = probability(()), probability(sources)

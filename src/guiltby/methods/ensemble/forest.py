@@ -13,6 +13,7 @@ import numpy as np
 from numba import njit
 
 from guiltby.core.arrays import Floats, Indices, Mask
+from guiltby.core.errors import GuiltbyError
 from guiltby.core.jobs import workers
 
 LEAVES = 24
@@ -94,6 +95,8 @@ class Forest:
 
     def log_odds(self, table: Floats) -> Floats:
         """For a float32 table of features by pairs."""
+        if self.features.max(initial=0) >= len(table):
+            raise GuiltbyError("the model is damaged: its trees ask for features that it lacks")
         total = np.zeros(table.shape[1], np.float32)
         _run(self.features, self.thresholds, self.struck, self.values, table, total)
         return total

@@ -11,7 +11,7 @@ import numpy as np
 
 from guiltby.core.annotations import Labels
 from guiltby.core.arrays import Floats, Indices, blocks
-from guiltby.evidence.kernels import Kernel
+from guiltby.evidence.kernels import SPECIES, Kernel
 from guiltby.methods.solvers import product
 
 RIDGE = 15.0
@@ -63,10 +63,13 @@ class GlobalRidge:
 
 
 def _columns(kernels: Sequence[Kernel], proteins: Indices) -> list[Floats]:
-    """A constant, then each kernel's vectors beside fixed random bends of them."""
+    """A constant, then each kernel's vectors beside fixed random bends, which species lack."""
     columns = [np.ones((len(proteins), 1), dtype=np.float32)]
     for kernel in kernels:
         rows = kernel.rows[proteins]
+        if kernel.source == SPECIES:
+            columns.append(rows)
+            continue
         directions = np.random.default_rng(0).standard_normal((rows.shape[1], BENDS), np.float32)
         columns.append(np.hstack([rows, np.abs(rows @ directions) / np.float32(BENDS**0.5)]))
     return columns
