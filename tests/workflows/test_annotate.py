@@ -11,6 +11,7 @@ import guiltby
 from guiltby import GuiltbyError
 from guiltby.cli.app import app
 from guiltby.formats.study import find_protein
+from tests.clusters import dask_cluster
 from tests.studies import RESIDUES
 from tests.workflows import kingdoms, organism
 from tests.workflows.kingdoms import (
@@ -247,3 +248,14 @@ def test_a_model_embeds_new_sequences_itself(tmp_path):
     assert table.values.shape[1] == 320
     assert np.array_equal(table.values[-1], table.values[twin])
     assert "esm" in run.predictions.shares
+
+
+def test_proteomes_annotated_on_a_cluster_get_the_same_scores(model, tmp_path):
+    pytest.importorskip("distributed")
+    files = [kingdoms.fasta(tmp_path / f"{t}.faa", [(t, 2), (t, 5)]) for t in (CRESS, MOSS)]
+    with dask_cluster(workers=1) as (address, *_), guiltby.resources(1, address):
+        runs = dict(guiltby.annotate_each(files, model, tmp_path / "out", search="builtin"))
+    for fasta in files:
+        here = pairs(guiltby.annotate(fasta, model, search="builtin"))
+        assert pairs(runs[tmp_path / "out" / fasta.stem]) == here
+        assert organism.scores(tmp_path / "out" / fasta.stem).keys() == here.keys()
