@@ -5,11 +5,21 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from guiltby.core.arrays import Floats, Sparse, binary, reciprocal, scale_columns, scale_rows
+from guiltby.core.arrays import (
+    Floats,
+    Sparse,
+    binary,
+    blocks,
+    reciprocal,
+    scale_columns,
+    scale_rows,
+)
+from guiltby.core.jobs import run_jobs
 from guiltby.evidence.networks import degree_normalized
 
 DIMENSIONS = 256
 ROUNDS, STEPS = 3, 4
+ROWS_PER_JOB = 4096
 
 
 def diffusion_coordinates(networks: Sequence[Sparse], groups: Sequence[Sparse] = ()) -> Floats:
@@ -27,9 +37,12 @@ def diffusion_coordinates(networks: Sequence[Sparse], groups: Sequence[Sparse] =
     scale = reciprocal(np.sqrt(np.maximum(degree, 0)))
     links = scale_columns(scale_rows((links - returns).tocsr(), scale), scale)
     members = scale_rows(members, scale)
+    pieces = [(links[rows], members[rows]) for rows in blocks(np.arange(size), 1, ROWS_PER_JOB)]
 
     def walk(basis: Floats) -> Floats:
-        return links @ basis + members @ (members.T @ basis)
+        pooled = members.T @ basis
+        steps = run_jobs(lambda piece: piece[0] @ basis + piece[1] @ pooled, pieces, local=True)
+        return np.vstack(list(steps))
 
     rank = max(2, min(DIMENSIONS, size // 12))
     basis = np.random.default_rng(0).standard_normal((size, rank), dtype=np.float32)
