@@ -45,7 +45,7 @@ def diffusion_coordinates(networks: Sequence[Sparse], groups: Sequence[Sparse] =
         return np.vstack(list(steps))
 
     rank = max(2, min(DIMENSIONS, size // 12))
-    basis = np.random.default_rng(0).standard_normal((size, rank), dtype=np.float32)
+    basis: Floats = np.random.default_rng(0).standard_normal((size, rank), dtype=np.float32)
     for _ in range(ROUNDS):
         for _ in range(STEPS):
             basis = walk(basis) + basis / 2

@@ -75,7 +75,7 @@ def _knots(view: Floats, truth: Mask) -> Floats:
     """Mostly where the true pairs lie, since nearly all pairs are false and score low."""
     inner = np.linspace(0, 1, int(np.clip(truth.sum() // 100, 2, 10)) + 1)
     everywhere = np.quantile(view, [0, 0.02, 0.2, 0.5, 1], method="nearest")
-    among_true = np.quantile(view[truth], inner, method="nearest") if truth.any() else []
+    among_true = np.quantile(view[truth], inner, method="nearest") if truth.any() else inner[:0]
     # Knots must stay apart in single precision, in which most scores come.
     knots = np.concatenate([everywhere, among_true])
     return knots[np.unique(knots.astype(np.float32), return_index=True)[1]].astype(np.float64)
