@@ -7,8 +7,8 @@ import pytest
 from scipy import sparse
 from sklearn import metrics
 
-from guiltby.measures.per_term import rank_terms, term_auc, term_average_precision
-from guiltby.measures.pooled import brier_score, calibration_error, micro_curve, reliability
+from guiltby.measures.per_term import rank_terms, term_auc
+from guiltby.measures.pooled import brier_score, micro_curve, reliability
 
 
 def tied_case(seed, low=0.0):
@@ -29,7 +29,7 @@ def test_terms_agree_with_scikit_learn(form, low):
     assert term_auc(form(scores), cells(truth)) == pytest.approx(
         metrics.roc_auc_score(truth, scores, average=None)
     )
-    assert term_average_precision(form(scores), cells(truth)) == pytest.approx(
+    assert rank_terms(form(scores), cells(truth)).average_precision == pytest.approx(
         metrics.average_precision_score(truth, scores, average=None)
     )
 
@@ -69,8 +69,8 @@ def test_calibration_error_counts_pairs_from_five_percent():
     scores = np.array([[0.04, 0.05, 0.7, 0.79, 1.0]], dtype=np.float32)
     truth = cells([[1, 0, 1, 0, 1]])
     assert reliability(scores, truth).pairs.tolist() == [1, 0, 0, 0, 0, 0, 0, 2, 0, 1]
-    assert calibration_error(scores, truth) == pytest.approx((0.05 + 0.49 + 0) / 4)
-    assert np.isnan(calibration_error(scores * 0, truth))
+    assert reliability(scores, truth).error == pytest.approx((0.05 + 0.49 + 0) / 4)
+    assert np.isnan(reliability(scores * 0, truth).error)
 
 
 def test_matrices_may_come_from_a_pickle():

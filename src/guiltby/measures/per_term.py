@@ -89,10 +89,6 @@ def term_auc(scores: Matrix, truth: Sparse) -> Floats:
     return rank_terms(scores, truth).auc
 
 
-def term_average_precision(scores: Matrix, truth: Sparse) -> Floats:
-    return rank_terms(scores, truth).average_precision
-
-
 def mean_defined(values: Floats) -> float:
     """The mean of the values that are not NaN; NaN if there is none."""
     defined = values[~np.isnan(values)]

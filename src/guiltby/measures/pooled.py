@@ -89,11 +89,6 @@ def reliability(
     return Reliability(np.r_[0, grid, 1], pairs, ratio(predicted, pairs), ratio(observed, pairs))
 
 
-def calibration_error(scores: Matrix, truth: Sparse) -> float:
-    """Over pairs scored 0.05 or more, in ten equal bins: |predicted - observed| counts a pair."""
-    return reliability(scores, truth).error
-
-
 def brier_score(scores: Matrix, truth: Sparse, *, pairs: int | None = None) -> float:
     """The mean squared error over all the matrix's `pairs`."""
     scores = as_sparse(scores)

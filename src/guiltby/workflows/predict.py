@@ -74,8 +74,8 @@ def predict(
             method = make_method(method, study.evidence, settings, seed=seed)
         elif settings:
             raise GuiltbyError("`settings` are for a method that is given by name")
-        options = {
-            "parameters": asdict(method) if is_dataclass(method) else {},  # type: ignore[arg-type]
+        options: dict[str, Any] = {
+            "parameters": asdict(method) if is_dataclass(method) else {},
             "aspects": learnable,
             "targets": str(targets) if isinstance(targets, str | PathLike) else None,
             "seed": seed,

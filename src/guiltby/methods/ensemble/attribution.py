@@ -31,8 +31,8 @@ def attribute(stacker: Stacker, block: Block, rows: Indices, terms: Indices) -> 
     parts = {
         name: _adding_up(each, block.departures[name][rows, terms]) for name, each in parts.items()
     }
-    sources = {*(s for each in parts.values() for s in each)}
-    sources = sorted(sources | {c.source for c in columns if c.source and c.name not in parts})
+    mixed = {source for each in parts.values() for source in each}
+    sources = sorted(mixed | {c.source for c in columns if c.source and c.name not in parts})
 
     def probability(without: Collection[str]) -> Floats:
         blend, changed = block.blend[rows, terms], []

@@ -128,7 +128,8 @@ class Components:
         for kernel, part in zip(self.kernels, parts, strict=True):
             if kernel.is_sparse:
                 credit[kernel.source] += np.abs(part) + 1e-9 * row_counts(kernel.rows)[proteins]
-        return {source: each * reciprocal(sum(credit.values())) for source, each in credit.items()}
+        total = reciprocal(np.sum(list(credit.values()), axis=0))
+        return {source: each * total for source, each in credit.items()}
 
 
 def _tallies(study: Study) -> tuple[Tally, ...]:

@@ -18,7 +18,6 @@ from guiltby.core.arrays import (
     Indices,
     Sparse,
     blocks,
-    positions,
     row_counts,
     scale_columns,
     values_at,
@@ -89,7 +88,9 @@ class LocalRidge:
         search = NeighbourSearch.among(kernels, mixture.importance, np.flatnonzero(labels.known))
         job = partial(_solve_block, kernels, mixture, search, count)
         solved = run_jobs(job, blocks(proteins, 1, PROTEINS_PER_SEARCH), local=True)
-        place = positions(range(len(labels.known)), proteins.tolist())
+        # A protein that was not solved for points past the end, so asking for it is an error.
+        place = np.full(len(labels.known), len(proteins))
+        place[proteins] = np.arange(len(proteins))
         neighbours, weights, certainty = map(np.concatenate, zip(*solved, strict=True))
         return cls(labels, place, neighbours, weights, certainty, labels.known.astype(np.float32))
 
