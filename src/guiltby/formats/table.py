@@ -8,10 +8,11 @@ import polars as pl
 from guiltby.core.errors import unknown_choice
 from guiltby.formats import cells, layout, limits
 from guiltby.formats.files import InputFile, Readable
-from guiltby.formats.header import is_header, only_numbers_the_columns, words
+from guiltby.formats.header import is_header, is_like, only_numbers_the_columns, words
 from guiltby.formats.layout import COMMENTS
 
 SAMPLE_ROWS = 300
+_COMMENTED = re.compile('"?#[^#]')
 
 
 class Table:
@@ -41,6 +42,7 @@ class Table:
         margin = min(next((i for i, cell in enumerate(row) if cell), 0) for row in rows)
         rows = [row[margin:] for row in rows]
         titles = layout.count_titles(rows, self.separator)
+        titles = max(titles, self._above_commented_header(dict(lines), [n for n, _ in body], rows))
         rows, self._start = rows[titles:], body[titles][0]
         if titles:
             file.note(f"{titles} line(s) above the table were taken for a title")
@@ -53,7 +55,7 @@ class Table:
         self.header: list[str] = []
         if is_header(rows[0], rows[1:]) if header is None else header:
             self.header, rows, self._start = rows[0], rows[1:], self._start + 1
-        elif header is None and self.preamble and re.match('"?#[^#]', self.preamble[-1]):
+        elif header is None and self.preamble and _COMMENTED.match(self.preamble[-1]):
             commented = self._split(self.preamble[-1].replace("#", "", 1))
             if len(commented) == self.width or (self.separator != " " and len(commented) > 2):
                 self.header = commented
@@ -78,6 +80,18 @@ class Table:
             return layout.split(line, self.separator)
         except layout.csv.Error as error:
             raise self.file.error(f"has unbalanced quotes ({error})") from error
+
+    def _above_commented_header(
+        self, lines: Mapping[int, str], numbers: list[int], rows: list[list[str]]
+    ) -> int:
+        """How many rows stand above a header that starts with #, unless they are data too."""
+        for i, number in enumerate(numbers[1 : layout.MOST_TITLES], start=1):
+            if _COMMENTED.match(line := lines.get(number - 1, "")):
+                header, below = self._split(line.replace("#", "", 1)), rows[i:]
+                fits = len(header) == max(map(len, below)) > 2 and is_header(header, below)
+                if fits and not any(is_like(row, below) for row in rows[:i]):
+                    return i
+        return 0
 
     def _has_row_numbers(self) -> bool:
         """Whether pandas or R has put its row numbers first."""
