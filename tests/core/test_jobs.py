@@ -65,9 +65,16 @@ def test_workers_bounds_libraries_whenever_they_are_loaded():
     assert set(pools) == {1}
 
 
-def test_ctrl_c_does_not_wait_for_the_running_jobs():
-    import polars  # noqa: F401 (its signal handler makes waits resume)
+@pytest.fixture
+def ctrl_c_as_under_polars():
+    """Its handler makes waits resume. A shell's background jobs would ignore the signal."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.siginterrupt(signal.SIGINT, False)
+    yield
+    signal.signal(signal.SIGINT, before)
 
+
+def test_ctrl_c_does_not_wait_for_the_running_jobs(ctrl_c_as_under_polars):
     released, timed_out = Event(), []
 
     def job(item):

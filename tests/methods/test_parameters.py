@@ -52,4 +52,4 @@ def test_the_listing_shows_every_default_as_it_can_be_typed(name):
     shown = parsed(name, **dict(re.findall(r"^  --set (\w+)=(\S*)", listing, re.M)))
     defaults = {field.name: field.default for field in fields(METHODS[name].method_class)}
     assert {"seed": 0} | shown == {"seed": 0} | defaults
-    assert METHODS[name].citation in listing
+    assert METHODS[name].citation in " ".join(listing.split())
