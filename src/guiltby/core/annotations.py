@@ -50,8 +50,16 @@ class Annotations:
 
     def positives(self, codes: Collection[str] | None = None) -> Sparse:
         """Proteins by all terms, 0/1, propagated up to and including the roots."""
-        keep = ~self.negated if codes is None else ~self.negated & self.with_codes(codes)
-        return self.ontology.propagate(self.cells(keep))
+        key = None if codes is None else frozenset(codes)
+        if key not in self._positives:
+            keep = ~self.negated if codes is None else ~self.negated & self.with_codes(codes)
+            self._positives[key] = self.ontology.propagate(self.cells(keep)).sorted_indices()
+        return self._positives[key]
+
+    @cached_property
+    def _positives(self) -> dict[frozenset[str] | None, Sparse]:
+        """Kept, since every aspect of a study asks for the same."""
+        return {}
 
     def negatives(self) -> Sparse:
         """Proteins by all terms, 0/1: each NOT statement, and every term below it."""
