@@ -17,6 +17,7 @@ Tasks = Mapping[str, Results]
 
 OURS = "ensemble"
 PARTIAL_RATIO = 1.25
+GROUP_HEADER = ["Task", "Targets", "Proteins", *LABELS.values()]
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def tables(tasks: Tasks, detailed: Sequence[str] = (OURS,)) -> Iterator[str]:
         ),
         **{
             f"`{method}` on every group of targets": (
-                ["Task", "Targets", "Proteins", *LABELS.values()],
+                GROUP_HEADER,
                 _groups(tasks, method),
             )
             for method in detailed
@@ -78,6 +79,10 @@ def tables(tasks: Tasks, detailed: Sequence[str] = (OURS,)) -> Iterator[str]:
     for title, (header, rows) in parts.items():
         if rows := list(rows):
             yield f"### {title}\n\n{markdown(header, rows)}"
+
+
+def group_table(tasks: Tasks) -> str:
+    return markdown(GROUP_HEADER, _groups(tasks, OURS))
 
 
 def _group(outcomes: Sequence[Outcome], group: str | None = None) -> list[Outcome]:
