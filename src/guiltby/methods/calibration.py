@@ -73,6 +73,8 @@ def _curve(x: Floats, knots: Floats, heights: Floats, y: Floats) -> None:
 
 def _knots(view: Floats, truth: Mask) -> Floats:
     """Mostly where the true pairs lie, since nearly all pairs are false and score low."""
+    if not len(view):
+        return np.zeros(1)
     inner = np.linspace(0, 1, int(np.clip(truth.sum() // 100, 2, 10)) + 1)
     everywhere = np.quantile(view, [0, 0.02, 0.2, 0.5, 1], method="nearest")
     among_true = np.quantile(view[truth], inner, method="nearest") if truth.any() else inner[:0]
