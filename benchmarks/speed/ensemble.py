@@ -17,7 +17,7 @@ from guiltby.methods.ensemble.method import Ensemble
 from guiltby.methods.predictor import fit_predictor
 from guiltby.protocols.cost import Cost
 
-SAMPLED_TERMS = 60
+SAMPLED_TERMS = 40
 
 
 def logistic_regression() -> tuple[Cost, str]:
@@ -63,11 +63,12 @@ def measure() -> list[Row]:
         uncompiled = os.environ | {"NUMBA_CACHE_DIR": str(folder / "numba")}
         first = cost("demo", "--out", folder / "first", env=uncompiled)
         again = cost("demo", "--out", folder / "again", env=uncompiled)
+        uncached = uncompiled | {"GUILTBY_CACHE": str(folder / "cache")}
         yeast = tasks.write_holdout(datasets.yeast_2020, folder / "yeast")
         human = tasks.write_holdout(datasets.human, folder / "human")
-        whole = cost("predict", yeast, "--out", folder / "yeast-run")
+        whole = cost("predict", yeast, "--out", folder / "yeast-run", env=uncached)
         _, in_python = time_call(lambda: guiltby.predict(yeast))
-        large = cost("predict", human, "--out", folder / "human-run")
+        large = cost("predict", human, "--out", folder / "human-run", env=uncached)
     peer_cost, note = logistic_regression()
     peer = "A logistic regression per term, scaled up from a sample"
     return [
