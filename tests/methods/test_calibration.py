@@ -56,6 +56,18 @@ def test_any_rising_scale_is_turned_back_into_the_true_probabilities(distort):
     assert described["expected"]["recall"] == pytest.approx(described["recall"], abs=0.04)
 
 
+def test_skipping_low_probabilities_changes_none_of_the_others():
+    rng = np.random.default_rng(0)
+    curve = Logistic((np.array([-9.0, 0, 5]),), (np.array([-7.0, 0.5, 4]),))
+    scores, calibrated = (
+        rng.random((50, 40), np.float32) ** 20,
+        calibration.Calibration(None, curve),
+    )
+    whole, quick = (calibrated.probabilities(scores, np.asarray, lowest) for lowest in (0, 0.01))
+    assert (quick == 0).mean() > 0.5
+    assert quick * (quick >= 0.01) == pytest.approx(whole * (whole >= 0.01))
+
+
 def test_where_every_threshold_is_perfect_the_cut_off_is_one_half():
     truth = np.eye(5)[np.arange(200) % 5]
     assert assessed(truth, truth).cutoff == pytest.approx(0.5)

@@ -165,8 +165,17 @@ class Calibration:
     overall: Logistic
     """Mends what is left, once scores are consistent with the hierarchy."""
 
-    def probabilities(self, scores: Floats, lift: Lift) -> Floats:
-        return expit(self.overall.log_odds(lift(_log_odds(scores, self.by_term))))
+    def probabilities(self, scores: Floats, lift: Lift, lowest: float = 0) -> Floats:
+        """Those below `lowest` may be given as 0, which spares most of the work."""
+        if self.by_term or not lowest:
+            return expit(self.overall.log_odds(lift(_log_odds(scores, self.by_term))))
+        steps = np.geomspace(1e-12, 1, 200, dtype=np.float32)[None]
+        too_low = steps[self.probabilities(steps, np.asarray) < lowest].max(initial=0)
+        lifted = lift(scores).astype(np.float32, copy=False)
+        likely = np.flatnonzero(lifted >= too_low)
+        found = np.zeros(lifted.shape, np.float32)
+        found.flat[likely] = self.probabilities(lifted.take(likely), np.asarray)
+        return found
 
     @classmethod
     def fit(cls, trial: Trial, labels: Labels, lift: Lift, rng: np.random.Generator) -> Self:

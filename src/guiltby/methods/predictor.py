@@ -47,8 +47,11 @@ class Predictor:
         """The probability from which calls gave the best F on held-out proteins."""
         return self.assessment().cutoff
 
-    def probabilities(self, proteins: Indices) -> Floats:
-        """A dense block by `labels.terms`: never above a parent, and 0 under a NOT statement."""
+    def probabilities(self, proteins: Indices, lowest: float = 0) -> Floats:
+        """A dense block by `labels.terms`: never above a parent, and 0 under a NOT statement.
+
+        Those below `lowest` may be given as 0.
+        """
         scores, known = comparable_scores(self.model, proteins), self.study.labels.known[proteins]
         denied = self._denied[proteins].nonzero()
         scores = np.array(scores)
@@ -56,9 +59,8 @@ class Predictor:
         probabilities = np.empty(scores.shape, dtype=np.float32)
         for kind in np.unique(known).tolist():
             calibration = self.assessment(partial=kind).calibration
-            probabilities[known == kind] = calibration.probabilities(
-                scores[known == kind], self._lift
-            )
+            rows = slice(None) if (known == kind).all() else known == kind
+            probabilities[rows] = calibration.probabilities(scores[rows], self._lift, lowest)
         probabilities[denied] = 0
         return probabilities
 
@@ -91,10 +93,10 @@ class Predictor:
 
     def _block(self, min_score: float, raw: bool, proteins: Indices) -> Scores:
         labels = self.study.labels
-        values = self.model.score(proteins) if raw else self.probabilities(proteins)
+        values = self.model.score(proteins) if raw else self.probabilities(proteins, min_score)
         keep = np.ones(values.shape, dtype=bool)
         if min_score:
-            keep = (self.probabilities(proteins) if raw else values) >= min_score
+            keep = (self.probabilities(proteins, min_score) if raw else values) >= min_score
         keep[self.closed(proteins).nonzero()] = False
         rows, columns = np.nonzero(keep)
         starts = np.searchsorted(rows, np.arange(len(proteins) + 1)).astype(np.int32)

@@ -65,7 +65,9 @@ class EnsembleModel:
         scores = np.empty((len(proteins), len(self.components.labels.terms)), dtype=np.float32)
         for view, rows in self._pieces(self._views[proteins]):
             odds = self.stacker(view).log_odds(self.block(view, proteins[rows]))
-            scores[rows] = expit(tempered(odds, self.components.labels.prior, view))
+            odds = tempered(odds, self.components.labels.prior, view)
+            # NumPy's vectorised exp is several times as fast as SciPy's expit.
+            scores[rows] = 1 / (1 + np.exp(-np.maximum(odds, -80)))
         return scores
 
     def trial(self, *, partial: bool) -> Trial:

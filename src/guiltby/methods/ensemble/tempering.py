@@ -11,9 +11,7 @@ from scipy.special import logit
 from guiltby.core.arrays import Floats
 from guiltby.methods.ensemble.background import View
 
-# A bare protein may simply be missing from the annotation file, so it need not be a hard one.
 TEMPERING: dict[View, tuple[float, float, float]] = {
-    "bare": (1.0, 0.0, 0.0),
     "informed": (0.78, 0.1, 0.0),
     "partial": (0.58, 0.18, 0.1),
 }
@@ -26,6 +24,9 @@ def prior_odds(prior: Floats) -> Floats:
 
 
 def tempered(log_odds: Floats, prior: Floats, view: View) -> Floats:
+    # A bare protein may simply be missing from the annotation file, so it need not be a hard one.
+    if view == "bare":
+        return log_odds
     slope, pull, shift = np.array(TEMPERING[view], np.float32)
     flattening = (slope - 1) * np.maximum(log_odds, LOWEST_MEASURED)
     return log_odds + flattening + (pull * prior_odds(prior) + shift)
