@@ -129,3 +129,8 @@ def kept(matrix: Sparse, keep: Mask) -> Sparse:
 def top_of_rows(matrix: Sparse, count: int) -> Sparse:
     """Each row's `count` largest entries, all of which must be positive."""
     return kept(matrix, ranks_in_row(matrix) < count)
+
+
+def placed_at(matrix: Sparse, rows: Indices, size: int) -> Sparse:
+    """A matrix of `size` rows that has this one's at `rows`, and is empty elsewhere."""
+    return indicator(rows, np.arange(len(rows)), (size, len(rows))) @ matrix

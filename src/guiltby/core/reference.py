@@ -24,8 +24,7 @@ def reference_of(study: Study) -> Study:
         raise GuiltbyError("a model is learnt from sequences: give --sequences")
     keep = (evidence.sequences != "") & (row_counts(study.curated) > 0)
     proteins, place = study.proteins[keep], (np.cumsum(keep) - 1).astype(np.int32)
-    learnt = statements.with_codes(study.codes) & ~statements.negated
-    statements = statements.where(learnt & keep[statements.protein])
+    statements = statements.where(study.learnt & keep[statements.protein])
     hits = evidence.hits
     if hits is not None:
         hits = hits.where(keep[hits.query] & keep[hits.subject])

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from guiltby.core.annotations import CURATED, Annotations, Labels
-from guiltby.core.arrays import Indices, Names, Sparse, mask_of, row_counts
+from guiltby.core.arrays import Indices, Mask, Names, Sparse, mask_of, row_counts
 from guiltby.core.evidence import Evidence
 from guiltby.core.ontology import ASPECT_NAMES, Ontology
 
@@ -74,7 +74,12 @@ class Study:
         present = set(self.ontology.aspects)
         return [aspect for aspect in ASPECT_NAMES if aspect in present]
 
-    @cached_property
+    @property
+    def learnt(self) -> Mask:
+        """The statements that are trained on."""
+        return self.annotations.with_codes(self.codes) & ~self.annotations.negated
+
+    @property
     def curated(self) -> Sparse:
         """Proteins by all terms: the propagated training annotations, roots included."""
         return self.annotations.positives(self.codes)

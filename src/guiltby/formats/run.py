@@ -4,14 +4,12 @@ from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 
 from guiltby.core.arrays import Floats
 from guiltby.core.errors import GuiltbyError
 from guiltby.core.run import Predictions, Run
-from guiltby.core.scores import Scores
 from guiltby.core.trails import Trail
 from guiltby.formats.bundle import read_bundle, read_record, understood, write_bundle, write_record
 from guiltby.formats.spreadsheet import write_for_people
@@ -35,13 +33,6 @@ def _to_steps(probabilities: Floats) -> Floats:
 
 def _from_steps(steps: Floats) -> Floats:
     return steps / np.float32(10**DECIMALS)
-
-
-def write_scores(scores: Scores, file: BinaryIO) -> None:
-    """Append rows without a header, with the fewest digits that tell the scores apart."""
-    # Given the file itself, polars would write past the compressor.
-    text = scores.to_frame().write_csv(separator="\t", include_header=False, quote_style="never")
-    file.write(text.encode())
 
 
 def write_run(run: Run, folder: Path) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import polars as pl
@@ -151,6 +152,12 @@ def write_rows(path: Path, frames: Iterable[pl.DataFrame], *, opening: str = "")
     with xopen(path, "wb", compresslevel=1, threads=0) as file:
         file.write(opening.encode())
         for frame in frames:
-            for rows in frame.iter_slices(_ROWS_A_WRITE):
-                text = rows.write_csv(separator="\t", include_header=False, quote_style="never")
-                file.write(text.encode())
+            append_rows(file, frame)
+
+
+def append_rows(file: BinaryIO, frame: pl.DataFrame) -> None:
+    """Without a header; floats get the fewest digits that tell them apart."""
+    for rows in frame.iter_slices(_ROWS_A_WRITE):
+        # Given the file itself, polars would write past the compressor.
+        text = rows.write_csv(separator="\t", include_header=False, quote_style="never")
+        file.write(text.encode())

@@ -11,7 +11,6 @@ from guiltby.core.arrays import (
     Indices,
     Mask,
     Sparse,
-    binary,
     kept,
     row_of_each_entry,
     values_at,
@@ -19,7 +18,7 @@ from guiltby.core.arrays import (
 from guiltby.core.ontology import ASPECT_NAMES
 from guiltby.core.run import Predictions
 from guiltby.core.trails import SIMILAR, Trail
-from guiltby.formats.annotations.terms import PROTEIN_BINDING
+from guiltby.formats.annotations.terms import worth_listing
 from guiltby.methods.predictor import Predictor
 from guiltby.methods.protocol import Describes, Explains, Shares
 from guiltby.methods.reasons import scaled_to, shares_by_votes, short_reasons
@@ -47,10 +46,7 @@ class Findings:
             cutoff = predictor.assessment(partial=partial).cutoff
             cutoffs[judged & (labels.known == partial)] = cutoff
         reached = probabilities.data >= cutoffs[row_of_each_entry(probabilities)]
-        called = binary(kept(probabilities, reached))
-        proteins, terms = (called > called @ study.ontology.ancestors - called).nonzero()
-        telling = study.ontology.ids[terms] != PROTEIN_BINDING
-        proteins, terms = proteins[telling], terms[telling]
+        proteins, terms = worth_listing(kept(probabilities, reached), study.ontology).nonzero()
         values = values_at(probabilities, proteins, terms)
 
         similar = None

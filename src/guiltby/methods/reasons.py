@@ -72,14 +72,14 @@ def shares_by_votes(
     """For a model that cannot explain itself: split each `gain` by the sources' votes."""
     votes = {}
     for trail in trails:
-        voters = trail.ties if trail.groups is None else trail.ties @ _diagonal_sizes(trail)
+        voters = trail.ties if trail.groups is None else trail.ties @ _group_sizes(trail)
         support = trail.support(known, proteins, terms).sum(axis=1)
         votes[trail.source] = support * reciprocal(voters.sum(axis=1)[proteins])
     votes[UNEXPLAINED] = 1.0 * (sum(votes.values(), np.zeros(len(gain))) == 0)
     return {name: gain * each / sum(votes.values()) for name, each in votes.items() if each.any()}
 
 
-def _diagonal_sizes(trail: Trail) -> Sparse:
+def _group_sizes(trail: Trail) -> Sparse:
     return Sparse(trail.ties.sum(axis=0)[:, None])
 
 

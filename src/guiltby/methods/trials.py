@@ -46,8 +46,7 @@ def without_newest(study: Study, proteins: Indices, rng: np.random.Generator) ->
     dates, their order is random. Labels that came already propagated lose their deepest terms.
     """
     statements, ontology = study.annotations, study.ontology
-    counted = statements.with_codes(study.codes) & ~statements.negated
-    counted &= np.isin(statements.term, study.labels.terms)
+    counted = study.learnt & np.isin(statements.term, study.labels.terms)
     counted &= mask_of(proteins, len(study))[statements.protein]
     cell = statements.protein.astype(np.int64) * len(ontology) + statements.term
     stated, which = np.unique(cell[counted], return_inverse=True)

@@ -14,7 +14,8 @@ from guiltby.core.errors import GuiltbyError
 from guiltby.core.events import notify
 from guiltby.core.ontology import ASPECT_NAMES
 from guiltby.core.study import FEWEST_PROTEINS, Study
-from guiltby.formats.study import annotations_for, find_proteins, read_protein_list
+from guiltby.formats.identifiers.lookup import match_names
+from guiltby.formats.study import annotations_for, read_protein_list
 from guiltby.protocols.folds import annotated, cross_validation, leave_one_out, masked_by_network
 from guiltby.protocols.split import Split, holdout
 from guiltby.protocols.time_split import cut_at, time_split
@@ -137,9 +138,7 @@ def _listed(test: File | list[str], study: Study) -> Indices:
     if isinstance(test, str | PathLike):
         proteins, unmatched = read_protein_list(test, study)
     else:
-        places = find_proteins(list(test), study)
-        proteins = np.unique(places[places >= 0])
-        unmatched = [name for name, place in zip(test, places, strict=True) if place < 0]
+        proteins, unmatched = match_names(list(test), study)
     if unmatched:
         notify(f"{len(unmatched):,} test proteins are not in the study, such as {unmatched[0]}")
     if untestable := len(np.setdiff1d(proteins, annotated(study))):

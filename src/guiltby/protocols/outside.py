@@ -12,7 +12,7 @@ from guiltby.core.events import notify
 from guiltby.core.ontology import ASPECT_NAMES
 from guiltby.core.scores import Scores
 from guiltby.formats.files import InputFile
-from guiltby.formats.scores import OTHER_PROTEIN, read_scores
+from guiltby.formats.scores import OTHER_PROTEIN, read_scores, write_rows
 from guiltby.measures.truth import by_name
 from guiltby.protocols.split import Split
 
@@ -28,8 +28,7 @@ def fingerprint(splits: Sequence[Split]) -> str:
 def export_split(split: Split, folder: Path) -> None:
     """Write the training labels as they were stated, the targets, and their most specific terms."""
     study, ontology = split.study, split.study.ontology
-    stated = study.annotations
-    stated = stated.where(stated.with_codes(study.codes) & ~stated.negated)
+    stated = study.annotations.where(study.learnt)
     shape = len(study), len(ontology)
     true = [
         indicator(each.proteins[row], each.truth.terms[column], shape)
@@ -42,8 +41,7 @@ def export_split(split: Split, folder: Path) -> None:
     }
     for name, matrix in tables.items():
         pairs = Scores(study.proteins, ontology, matrix.sorted_indices()).to_frame().drop("score")
-        path = folder / f"{split.name}.{name}.tsv"
-        pairs.write_csv(path, separator="\t", include_header=False, quote_style="never")
+        write_rows(folder / f"{split.name}.{name}.tsv", [pairs])
     targets = "".join(f"{name}\n" for name in study.proteins[split.proteins()])
     (folder / f"{split.name}.targets.txt").write_text(targets, encoding="utf-8")
 

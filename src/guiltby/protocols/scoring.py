@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from guiltby.core.arrays import Floats, Indices, Sparse
+from guiltby.core.arrays import Floats, Indices, Sparse, kept
 from guiltby.core.scores import Scores
 from guiltby.measures.pairs import without
 from guiltby.measures.per_term import rank_terms
@@ -81,7 +81,10 @@ def answers(
     proteins, tests = split.proteins(aspect), split.groups(aspect)
     true = [each.truth.terms[each.truth.matrix.indices] for each in tests]
     ranked = np.unique(np.concatenate([[example], *true]))
-    parts = [(_listed(block, raw), block[:, ranked].toarray().T) for block in blocks]
+    parts = [
+        (kept(block, (block.data >= FLOOR) & (not raw)), block[:, ranked].toarray().T)
+        for block in blocks
+    ]
     listed = sparse.vstack([part for part, _ in parts], format="csr")
     by_term = np.hstack([part for _, part in parts])
     del parts
@@ -96,9 +99,3 @@ def answers(
         auc[columns], precision[columns] = ranking.auc, ranking.average_precision
         scores = scores if known is None else without(scores, known)
         yield Answers(scores, auc, precision, dense[np.searchsorted(ranked, example)].copy())
-
-
-def _listed(block: Sparse, raw: bool) -> Sparse:
-    kept = np.flatnonzero((block.data >= FLOOR) & (not raw))
-    entries = block.data[kept], block.indices[kept], np.searchsorted(kept, block.indptr)
-    return sparse.csr_array(entries, block.shape)

@@ -84,7 +84,7 @@ class Case:
         self.probabilities = run.probabilities[[protein]].toarray()[0]
         self.descendants = self.ontology.ancestors.T.tocsr()
         statements = run.study.annotations
-        learnt = statements.with_codes(run.study.codes) & ~statements.negated
+        learnt = run.study.learnt
         self.training, own = statements.where(learnt), statements.protein == protein
         self.known, self.denied, self.suggested = (
             statements.where(own & kind)

@@ -6,8 +6,6 @@ from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
 
-import numpy as np
-
 from guiltby import __version__
 from guiltby.core.arrays import Indices
 from guiltby.core.errors import GuiltbyError
@@ -19,9 +17,10 @@ from guiltby.evidence.kernels import homologues
 from guiltby.formats.atomic import atomic_outputs, refuse_to_replace
 from guiltby.formats.bundle import write_record
 from guiltby.formats.files import InputFile
+from guiltby.formats.identifiers.lookup import match_names
 from guiltby.formats.run import PAGE, RECORD
 from guiltby.formats.spreadsheet import write_for_people
-from guiltby.formats.study import find_proteins, read_protein_list
+from guiltby.formats.study import read_protein_list
 from guiltby.formats.study_file import StudyFile
 from guiltby.methods.expansion.result import Expansion
 from guiltby.methods.needs import Need, require
@@ -82,9 +81,7 @@ def _find(genes: Genes, study: Study) -> tuple[Indices, list[str], list[FileRepo
     if isinstance(genes, str | PathLike):
         file = InputFile(Path(genes), "genes")
         return *read_protein_list(file, study), [file.report()]
-    names = list(dict.fromkeys(genes))
-    places = find_proteins(names, study)
-    return np.unique(places[places >= 0]), [names[i] for i in np.flatnonzero(places < 0)], []
+    return *match_names(list(dict.fromkeys(genes)), study), []
 
 
 def _check(study: Study, genes: Indices, unmatched: Sequence[str]) -> None:

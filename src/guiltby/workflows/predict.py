@@ -11,9 +11,11 @@ import numpy as np
 from guiltby.core.arrays import Indices
 from guiltby.core.errors import GuiltbyError
 from guiltby.core.events import collecting_notices, notify, track
+from guiltby.core.jobs import single_threaded_blas
 from guiltby.core.run import LOWEST_KEPT, Run
 from guiltby.core.study import Study
-from guiltby.formats.study import find_proteins, read_protein_list
+from guiltby.formats.identifiers.lookup import match_names
+from guiltby.formats.study import read_protein_list
 from guiltby.formats.study_file import StudyFile
 from guiltby.methods.predictor import fit_predictor
 from guiltby.methods.protocol import Method
@@ -51,7 +53,7 @@ def predict(
     `min_score` and `raw` shape only the scores file.
     """
     output = Output(None if out is None else Path(out), min_score, raw, force)
-    with collecting_notices() as notices:
+    with collecting_notices() as notices, single_threaded_blas():
         study = study if isinstance(study, Study) else read_study(study)
         refuse_if_too_large(study)
         name = method if isinstance(method, str) else type(method).__name__
@@ -94,9 +96,7 @@ def _targets(study: Study, targets: File | Sequence[str] | None) -> Indices:
     if isinstance(targets, str | PathLike):
         found, unmatched = read_protein_list(Path(targets), study)
     else:
-        places = find_proteins(targets, study)
-        found = np.unique(places[places >= 0])
-        unmatched = [name for name, place in zip(targets, places, strict=True) if place < 0]
+        found, unmatched = match_names(targets, study)
     if not len(found):
         raise GuiltbyError("none of the targets is a protein of the study")
     if unmatched:

@@ -16,7 +16,7 @@ from xopen import xopen
 
 from guiltby import __version__
 from guiltby.core.annotations import CURATED
-from guiltby.core.arrays import Indices, Mask, Sparse, indicator, kept, mask_of
+from guiltby.core.arrays import Indices, Mask, Sparse, kept, mask_of, placed_at
 from guiltby.core.errors import GuiltbyError
 from guiltby.core.run import LOWEST_KEPT, Run
 from guiltby.core.scores import Scores
@@ -25,6 +25,7 @@ from guiltby.core.trails import SIMILAR, Trail
 from guiltby.evidence.homology import homology
 from guiltby.formats import run as files
 from guiltby.formats.atomic import atomic_outputs, refuse_to_replace
+from guiltby.formats.scores import append_rows
 from guiltby.methods.findings import Findings, most_informative_first
 from guiltby.methods.needs import Need
 from guiltby.methods.predictor import Predictor
@@ -45,7 +46,7 @@ class Output:
     force: bool = False
 
     def __post_init__(self) -> None:
-        if not (self.min_score >= 0 and self.min_score <= 1):
+        if not 0 <= self.min_score <= 1:
             raise GuiltbyError(f"--min-score must lie between 0 and 1, but is {self.min_score}")
         if self.folder is not None:
             refuse_to_replace(self.folder, files.RUN_FILES[:-1], force=self.force)
@@ -102,12 +103,13 @@ def _score(predictor: Predictor, targets: Indices, output: Output, folder: Path 
             file = stack.enter_context(xopen(folder / files.SCORES, "ab", 1, threads=0))
         if folder and file and output.raw:
             for block in predictor.score_blocks(targets, output.min_score, raw=True):
-                files.write_scores(block, file)
+                append_rows(file, block.to_frame())
             write_paper_calls(predictor, targets, folder / files.CALLS)
         lowest = LOWEST_KEPT if output.raw else output.min_score
         parts = list(_kept_blocks(predictor, targets, lowest, None if output.raw else file))
-    placed = indicator(targets, np.arange(len(targets)), (len(predictor.study), len(targets)))
-    return (placed @ sparse.vstack(parts, format="csr")).sorted_indices()
+    return placed_at(
+        sparse.vstack(parts, format="csr"), targets, len(predictor.study)
+    ).sorted_indices()
 
 
 def _kept_blocks(
@@ -118,7 +120,7 @@ def _kept_blocks(
         matrix.data = files.rounded(matrix.data)
         if file:
             listed = block.matrix if lowest < LOWEST_KEPT else kept(matrix, matrix.data >= lowest)
-            files.write_scores(Scores(block.proteins, block.ontology, listed), file)
+            append_rows(file, Scores(block.proteins, block.ontology, listed).to_frame())
         yield matrix
 
 
@@ -156,7 +158,7 @@ def _assembled(
 def _about(study: Study, needs: Sequence[Need], output: Output) -> dict[str, Any]:
     evidence, statements = study.evidence, study.annotations
     searched = Need.HITS in needs and (evidence.hits is not None or evidence.sequences is not None)
-    trained = statements.code[statements.with_codes(study.codes) & ~statements.negated]
+    trained = statements.code[study.learnt]
     return {
         "date": datetime.date.today().isoformat(),
         "versions": {

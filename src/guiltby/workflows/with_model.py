@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from guiltby.core.arrays import Indices, Sparse, binary, indicator, kept, positions
+from guiltby.core.arrays import Indices, Sparse, binary, indicator, kept, placed_at, positions
 from guiltby.core.events import notify, track
 from guiltby.core.evidence import Groups, Opinion
 from guiltby.core.reference import taxa_of
@@ -35,11 +35,11 @@ def with_model_as_source(study: Study, model: TrainedModel, constraints: Files) 
         return study
     if len(twins):
         notify(f"{len(twins):,} of the model's proteins are this study's own, and are left out")
-    placed = indicator(sequenced, np.arange(len(sequenced)), (len(study), len(sequenced)))
     scored = called = sparse.csr_array((len(study), len(joined.ontology)), dtype=np.float32)
     for aspect in track(aspects, "Applying the model", len(aspects)):
         predictor = model.predictor(joined, aspect, forbidden)
-        scores = placed @ predictor.scores(joined.evidence.established + sequenced).matrix
+        found = predictor.scores(joined.evidence.established + sequenced)
+        scores = placed_at(found.matrix, sequenced, len(study))
         scored, called = scored + scores, called + kept(scores, scores.data >= predictor.cutoff)
     # As groups, the calls also inform a study whose terms are not the model's.
     members = joined.ontology.most_specific(binary(called))

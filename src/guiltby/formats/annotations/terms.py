@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from guiltby.core.annotations import Annotations
-from guiltby.core.arrays import Indices, Names, positions
+from guiltby.core.arrays import Indices, Names, Sparse, binary, kept, positions
 from guiltby.core.ontology import Ontology
 from guiltby.formats.annotations.statements import Statements
 from guiltby.formats.files import InputFile
@@ -132,3 +132,10 @@ def assemble(
         negated=np.array(rows["negated"]),
         date=np.array(rows["date"]),
     )
+
+
+def worth_listing(calls: Sparse, ontology: Ontology) -> Sparse:
+    """The calls that no other call of the protein implies, but for bare protein binding."""
+    called = binary(calls)
+    leaves = Sparse(calls.multiply(called > called @ ontology.ancestors - called))
+    return kept(leaves, (ontology.ids != PROTEIN_BINDING)[leaves.indices])

@@ -3,14 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 import polars as pl
-from scipy import sparse
 
-from guiltby.core.arrays import Indices, Mask, Sparse, binary, kept, row_of_each_entry
+from guiltby.core.arrays import Indices, Mask, Sparse, kept, row_of_each_entry
 from guiltby.core.run import Run
 from guiltby.core.study import Study
-from guiltby.formats.annotations.terms import PROTEIN_BINDING
+from guiltby.formats.annotations.terms import worth_listing
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +34,7 @@ class Calls:
 
     @cached_property
     def specific(self) -> Sparse:
-        """The calls that no other call of the protein implies, but for bare protein binding."""
-        ontology, called = self.study.ontology, binary(self.matrix)
-        above = ontology.ancestors - sparse.eye_array(len(ontology), dtype=np.float32)
-        leaves = Sparse(self.matrix.multiply(called > called @ above))
-        return kept(leaves, (ontology.ids != PROTEIN_BINDING)[leaves.indices])
+        return worth_listing(self.matrix, self.study.ontology)
 
     def rows(self, matrix: Sparse) -> pl.DataFrame:
         """`protein`, `symbol`, `aspect`, `term`, `name` and `probability`, in order of the ids.

@@ -86,6 +86,13 @@ def find_roster(roster: Roster, study: Study) -> list[int]:
     return [a if a >= 0 or b in taken else b for a, b in zip(direct, by_name, strict=True)]
 
 
+def match_names(names: Sequence[str], study: Study) -> tuple[Indices, list[str]]:
+    """The sorted places of the named proteins, and the names that match none."""
+    places = find_proteins(names, study)
+    unmatched = [name for name, place in zip(names, places, strict=True) if place < 0]
+    return np.unique(places[places >= 0]), unmatched
+
+
 def read_protein_list(source: Readable, study: Study) -> tuple[Indices, list[str]]:
     """The sorted places of the proteins that a file lists, and the names that match none."""
     file = InputFile.of(source, "protein list")
@@ -98,15 +105,14 @@ def read_protein_list(source: Readable, study: Study) -> tuple[Indices, list[str
     else:
         names = _listed(Table(file, header=False), study)
     names = list(dict.fromkeys(names))
-    places = find_proteins(names, study)
-    unmatched = [name for name, place in zip(names, places, strict=True) if place < 0]
+    found, unmatched = match_names(names, study)
     if len(unmatched) == len(names):
         raise file.error(
             f"names no protein of the study: it has {', '.join(names[:3])}, "
             f"but the study has {', '.join(study.proteins[:3])}"
         )
     report_mangled(file, unmatched)
-    return np.unique(places[places >= 0]), unmatched
+    return found, unmatched
 
 
 def _listed(table: Table, study: Study) -> list[str]:

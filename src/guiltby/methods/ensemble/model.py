@@ -17,6 +17,7 @@ from guiltby.core.arrays import (
     blocks,
     indicator,
     kept,
+    placed_at,
     row_counts,
     top_of_rows,
 )
@@ -107,8 +108,7 @@ class EnsembleModel:
 
     def similar(self, proteins: Indices) -> Sparse:
         voters, size = self.components.local.voters(proteins), len(self.components.study)
-        placed = indicator(proteins, np.arange(len(proteins)), (size, len(proteins)))
-        return placed @ top_of_rows(kept(voters, voters.data > 0), MOST_SIMILAR)
+        return placed_at(top_of_rows(kept(voters, voters.data > 0), MOST_SIMILAR), proteins, size)
 
     def describe(self) -> dict[str, Any]:
         used = np.abs(self.components.local.weights).sum(axis=(0, 2), dtype=np.float64)

@@ -9,14 +9,13 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
-from scipy.optimize import nnls
 
 from guiltby.core.arrays import (
     Floats,
     Indices,
     Sparse,
     blocks,
-    indicator,
+    placed_at,
     reciprocal,
     row_of_each_entry,
     scale_columns,
@@ -24,6 +23,7 @@ from guiltby.core.arrays import (
 )
 from guiltby.core.evidence import Network
 from guiltby.evidence.networks import degree_normalized
+from guiltby.methods.calibration import nonnegative_solution
 from guiltby.methods.ensemble.adjusted import Adjusted
 from guiltby.methods.predictor import Predictor
 from guiltby.methods.protocol import Shares
@@ -50,8 +50,9 @@ class Spreading(Adjusted):
         assert study.evidence.sequences is not None
         seen = np.flatnonzero(study.evidence.sequences != "")
         seen = seen[seen >= study.evidence.established]
-        placed = indicator(seen, np.arange(len(seen)), (len(study), len(seen)))
-        predicted = placed @ predictor.scores(seen, LOWEST).matrix[:, labels.terms]
+        predicted = placed_at(
+            predictor.scores(seen, LOWEST).matrix[:, labels.terms], seen, len(study)
+        )
         confidence = np.zeros(len(study), np.float32)
         gain = predicted.data - labels.prior[predicted.indices]
         np.maximum.at(confidence, row_of_each_entry(predicted), gain)
@@ -69,7 +70,7 @@ class Spreading(Adjusted):
         own = self.inner.shares(proteins, terms)
         added = {source: np.zeros(len(proteins), np.float32) for source in self.slopes}
         for piece in blocks(np.unique(proteins), len(self.typical)):
-            pairs = np.flatnonzero(np.isin(proteins, piece))
+            pairs = slice(*np.searchsorted(proteins, [piece[0], piece[-1] + 1]))
             for source, block in self._added(piece).items():
                 added[source][pairs] = block[np.searchsorted(piece, proteins[pairs]), terms[pairs]]
         for source, share in own.by_source.items():
@@ -95,8 +96,7 @@ class Spreading(Adjusted):
             design = np.array([self._departure(source, piece).ravel() for source in self.voters])
             gram += design @ design.T
             target += design @ (self.predicted[piece].toarray() - self.typical).ravel()
-        root = np.linalg.cholesky(gram)
-        fitted, _ = nnls(root.T, np.linalg.solve(root, target))
+        fitted = nonnegative_solution(gram, target)
         return dict(zip(self.voters, fitted.tolist(), strict=True))
 
 

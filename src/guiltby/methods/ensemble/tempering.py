@@ -1,8 +1,8 @@
 """Allow for the gap between annotated proteins and those that curators have yet to describe.
 
 Held-out proteins are easier than the future: their partners were often annotated from the same
-paper. On time splits the true log odds rise more slowly than the held-out ones, and lean towards
-the prior, in every aspect and organism tried. `python -m benchmarks.tempering` measures it.
+paper. On time splits the true log odds rise more slowly than the held-out ones in every aspect and
+organism tried, and mostly lean towards the prior. `python -m benchmarks.tempering` measures it.
 """
 
 import numpy as np
