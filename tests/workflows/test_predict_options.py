@@ -7,9 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info
 
 import guiltby
+from guiltby.methods.naive import Naive
 from tests.commands import refuses, succeeds
+from tests.studies import simulated
 from tests.workflows import organism as o
 from tests.workflows.organism import IDS, KNOWN, as_options
 
@@ -50,6 +53,19 @@ def test_row_order_and_workers_change_no_byte(files, finished, tmp_path):
         assert (tmp_path / "run" / name).read_bytes() == (finished / name).read_bytes()
     assert f"{len(o.table(finished))} predictions" in output and "flatters" in output
     assert "component has 30" in notes
+
+
+def test_a_fit_has_one_blas_thread_whatever_the_workers():
+    threads = set()
+
+    class Watching(Naive):
+        def fit(self, study):
+            threads.update(p["num_threads"] for p in threadpool_info() if p["user_api"] == "blas")
+            return super().fit(study)
+
+    with guiltby.resources(workers=2):
+        guiltby.predict(simulated(), method=Watching())
+    assert threads == {1}
 
 
 def test_another_seed_holds_out_other_proteins(files, quick, tmp_path):

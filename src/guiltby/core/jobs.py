@@ -112,7 +112,10 @@ def in_order(futures: Iterable["Future[Result]"], ahead: Callable[[], int]) -> I
 
 
 def single_threaded_blas() -> AbstractContextManager[Any]:
-    """Limit BLAS from now on, or until the end of a `with` block."""
+    """Limit BLAS from now on, or until the end of a `with` block.
+
+    Its rounding depends on its threads, and trees magnify that, so a whole fit must run inside.
+    """
     import scipy.linalg  # noqa: F401 (SciPy's own BLAS must be loaded to be limited)
     from threadpoolctl import threadpool_limits
 

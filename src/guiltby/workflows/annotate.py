@@ -12,7 +12,7 @@ import numpy as np
 from guiltby.core.constraints import Constraints
 from guiltby.core.errors import GuiltbyError
 from guiltby.core.events import collecting_notices, track
-from guiltby.core.jobs import run_jobs
+from guiltby.core.jobs import run_jobs, single_threaded_blas
 from guiltby.core.run import LOWEST_KEPT, Run
 from guiltby.formats.fasta import read_fasta
 from guiltby.formats.model import read_query_hits
@@ -45,7 +45,7 @@ def annotate(
     are needed if the model was trained with some, and `esm` says where its ESM-2 folder now is.
     """
     output = Output(None if out is None else Path(out), min_score, force=force)
-    with collecting_notices() as notices:
+    with collecting_notices() as notices, single_threaded_blas():
         inputs = gather_inputs(
             sequences=fasta, hits=hits, features=features, ids=ids, taxon=taxon, search=search
         )

@@ -12,6 +12,7 @@ from guiltby import __version__
 from guiltby.core.annotations import Annotations
 from guiltby.core.errors import GuiltbyError
 from guiltby.core.events import collecting_notices, notify
+from guiltby.core.jobs import single_threaded_blas
 from guiltby.core.study import Study
 from guiltby.formats.atomic import atomic_outputs, refuse_to_replace
 from guiltby.formats.spreadsheet import write_for_people
@@ -74,7 +75,7 @@ def benchmark(
     if methods is None:
         methods = "votes" if leave_one_out else "baselines" if scores or export_folds else "default"
     outside = {checked_label(label): fspath(path) for label, path in (scores or {}).items()}
-    with collecting_notices() as notices:
+    with collecting_notices() as notices, single_threaded_blas():
         study = study if isinstance(study, Study) else read_study(study)
         refuse_if_too_large(study)
         field = entrants(methods, study.evidence, settings or {}, seed)

@@ -11,6 +11,7 @@ import numpy as np
 from guiltby import __version__
 from guiltby.core.arrays import row_counts
 from guiltby.core.events import collecting_notices, notify, track
+from guiltby.core.jobs import single_threaded_blas
 from guiltby.core.reference import reference_of, taxa_of
 from guiltby.core.study import Study
 from guiltby.evidence.embeddings import with_embeddings
@@ -44,7 +45,7 @@ def train(
     """
     if out is not None:
         refuse_to_replace(Path(out), files.MODEL_FILES, force=force)
-    with collecting_notices() as notices:
+    with collecting_notices() as notices, single_threaded_blas():
         if not isinstance(study, Study):
             inputs = gather_inputs(study)
             study, esm = load_study(inputs), esm or inputs.esm
