@@ -36,7 +36,9 @@ def strongest(
     rows: ArrayLike, columns: ArrayLike, values: ArrayLike, shape: tuple[int, int]
 ) -> Sparse:
     """A float32 matrix in which a repeated cell keeps its largest value."""
-    cells = np.asarray(rows, dtype=np.int64) * shape[1] + np.asarray(columns, dtype=np.int64)
+    cells = np.array(rows, dtype=np.int64)
+    cells *= shape[1]
+    np.add(cells, columns, out=cells, casting="unsafe")
     data = np.asarray(values, dtype=np.float32)
     if shape[0] * shape[1] < 2**32 and not np.signbit(data).any():
         # Positive floats sort as their bits do, so each can ride along in its cell's key.

@@ -1,5 +1,6 @@
 """The bytes of a text file, out of whatever holds it: compression, zip, Excel or Parquet."""
 
+import hashlib
 import io
 import zipfile
 from collections.abc import Iterator
@@ -30,6 +31,15 @@ def locate(path: Path) -> tuple[Path, str]:
 def signature(path: Path) -> bytes:
     with locate(path)[0].open("rb") as file:
         return file.read(4)
+
+
+def checksum(path: Path) -> str:
+    """In large pieces, so that a thread gets on with it while Python runs in another."""
+    digest, piece = hashlib.sha256(), memoryview(bytearray(2**22))
+    with path.open("rb") as file:
+        while size := file.readinto(piece):
+            digest.update(piece[:size])
+    return digest.hexdigest()
 
 
 @contextmanager

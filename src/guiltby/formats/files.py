@@ -1,6 +1,5 @@
 """An input file: its content in pieces, and the record of what became of its rows."""
 
-import hashlib
 import re
 from codecs import BOM_UTF8
 from collections import Counter
@@ -17,7 +16,7 @@ from guiltby.core.errors import GuiltbyError
 from guiltby.core.events import notify
 from guiltby.core.study import FileReport
 from guiltby.formats import limits
-from guiltby.formats.containers import locate, open_bytes, unpacking
+from guiltby.formats.containers import checksum, locate, open_bytes, unpacking
 
 CHUNK_BYTES = 2**21
 FEW_ROWS, FEW_SHARE = 3, 0.05
@@ -43,15 +42,16 @@ class InputFile:
     def chunks(self) -> Iterator[bytes]:
         """The content in whole lines, each ended by a line feed except perhaps the last."""
         total, packed = 0, locate(self.path)[0].stat().st_size
+        buffer = memoryview(bytearray(CHUNK_BYTES))  # Fresh memory costs more than the reading.
         with unpacking(self.path), open_bytes(self.path) as stream, stream:
-            while chunk := stream.read(CHUNK_BYTES):
+            while size := stream.readinto(buffer):
+                rest = stream.readline(limits.LINE_BYTES)
+                chunk = b"".join((buffer[:size], rest))
                 if not total:
                     chunk = chunk.removeprefix(BOM_UTF8)
                     self._require_text(chunk)
-                rest = stream.readline(limits.LINE_BYTES)
                 if len(rest) == limits.LINE_BYTES:
                     raise self.error(f"has a line of over {limits.LINE_BYTES >> 20} MB, the limit")
-                chunk += rest
                 total += len(chunk)
                 if total > limits.UNPACKED_BYTES:
                     raise self.error(f"unpacks to over {limits.UNPACKED_BYTES >> 30} GB, the limit")
@@ -130,9 +130,7 @@ class InputFile:
         return frame.filter(~bad.fill_null(True))
 
     def sha256(self) -> str:
-        if not self._sha256:
-            with locate(self.path)[0].open("rb") as stream:
-                self._sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
+        self._sha256 = self._sha256 or checksum(locate(self.path)[0])
         return self._sha256
 
     def report(self, *, ids: int = 0, matched: int = 0) -> FileReport:

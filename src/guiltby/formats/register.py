@@ -1,9 +1,7 @@
 """The proteins of a study, gathered as its files join one after another."""
 
-import gc
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,18 +28,6 @@ class Census:
     files: list[Joined]
 
 
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Matching makes many small containers and no cycles, so searching for those is waste."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 class Register:
     def __init__(self, maps: Sequence[IdMap], taxon: int | None) -> None:
         self._matcher, self._taxon = Matcher(maps), taxon
@@ -51,7 +37,6 @@ class Register:
         taxa = {self._taxon} if self._taxon else {each.taxon for each in self._matcher.proteins}
         return Context(self._matcher.recognise, frozenset(map(species, taxa - {0})))
 
-    @_without_collecting()
     def add(self, file: InputFile, roster: Roster) -> None:
         if max(len(roster.ids), len(self._matcher.proteins)) > limits.PROTEINS:
             raise file.error(f"the study has over {limits.PROTEINS:,} proteins, the limit")
@@ -69,7 +54,6 @@ class Register:
         report_mangled(file, roster.ids)
         self._files.append(Joined(file, roster.ids, np.array(places, dtype=np.int64)))
 
-    @_without_collecting()
     def close(self) -> Census:
         labels = [protein.label for protein in self._matcher.proteins]
         order = np.array(sorted(range(len(labels)), key=labels.__getitem__), dtype=np.int64)

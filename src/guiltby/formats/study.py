@@ -1,10 +1,10 @@
 """Read all the files of a study, and join them under one set of ids."""
 
-import re
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -44,6 +44,7 @@ from guiltby.formats.ontology import read_ontology
 from guiltby.formats.parts import Context, Part
 from guiltby.formats.profiles import read_profiles
 from guiltby.formats.register import Census, Register
+from guiltby.formats.study_file import named_sources
 
 __all__ = ["annotations_for", "find_protein", "find_proteins", "load_study", "read_protein_list"]
 
@@ -68,6 +69,19 @@ _READERS: dict[str, Callable[[InputFile, Source, Context], Part]] = {
 _ROLES = "sequences", *_READERS
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Matching makes many small containers and no cycles, so searching for those is waste."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collecting()
 def load_study(inputs: Inputs, *, problems: list[GuiltbyError] | None = None) -> Study:
     """Given a list of `problems`, files that do not fit together are added to it, not raised."""
 
@@ -76,7 +90,7 @@ def load_study(inputs: Inputs, *, problems: list[GuiltbyError] | None = None) ->
             raise error
         problems.append(error)
 
-    codes, sources = chosen_codes(inputs.evidence), list(_sources(inputs))
+    codes, sources = chosen_codes(inputs.evidence), list(named_sources(inputs, _ROLES))
     if not (sources or inputs.annotations or inputs.ontology or inputs.ids):
         raise GuiltbyError("no inputs: give a study.toml, or --annotations and some evidence")
     if inputs.ontology and inputs.flat:
@@ -92,22 +106,22 @@ def load_study(inputs: Inputs, *, problems: list[GuiltbyError] | None = None) ->
     parts = [_read_sequences(file) for file in files[: len(inputs.sequences)]]
     genes = {stem(name): gene for part in parts for name, gene in part.roster.genes.items() if gene}
     register = Register(maps, inputs.taxon)
+    for each in found:
+        register.add(each.file, _with_genes(each.roster, genes))
     with ThreadPoolExecutor(1) as background:
-        background.map(InputFile.sha256, files)  # Matching keeps only one core busy.
-        for each in found:
-            register.add(each.file, _with_genes(each.roster, genes))
         for at, (role, _, source) in enumerate(track(sources, "Reading", len(sources))):
             if role != "sequences":
                 parts.append(_READERS[role](files[at], source, register.context()))
+            background.submit(files[at].sha256)  # Matching and building keep only one core busy.
             register.add(files[at], parts[at].roster)
         census = register.close()
-    for error in joins.mismatches(census.files, census.proteins):
-        refuse(error)
+        for error in joins.mismatches(census.files, census.proteins):
+            refuse(error)
+        built: dict[str, list[Any]] = {role: [] for role in _ROLES}
+        size = len(census.proteins)
+        for (role, name, _), joined in zip(sources, census.files[len(found) :], strict=True):
+            built[role] += parts.pop(0).build(name, joined.places, size)
 
-    built: dict[str, list[Any]] = {role: [] for role in _ROLES}
-    size = len(census.proteins)
-    for (role, name, _), joined in zip(sources, census.files[len(found) :], strict=True):
-        built[role] += parts.pop(0).build(name, joined.places, size)
     places = [joined.by_id() for joined in census.files[: len(found)]]
     lists = [InputFile(inputs.terms, "terms")] if inputs.terms else []
     wanted = read_term_list(lists[0], ontology) if lists else None
@@ -159,39 +173,6 @@ def _implied(
     except GuiltbyError as error:
         refuse(error)
         return implied_ontology(found, flat=True)
-
-
-def _sources(inputs: Inputs) -> Iterator[tuple[str, str, Source]]:
-    """Each evidence file with its role, and a short name that no other has."""
-    given = [
-        (role, each if isinstance(each, Source) else Source(each))
-        for role in _ROLES
-        for each in getattr(inputs, role)
-    ]
-    taken = [source.name for _, source in given if source.name]
-    if repeated := [name for name in taken if taken.count(name) > 1]:
-        raise GuiltbyError(f"two sources have the name {repeated[0]!r}")
-    for role, source in given:
-        name = base = source.name or _short_name(source.path)
-        copies = 1
-        while not source.name and name in taken:
-            copies += 1
-            name = f"{base}-{copies}"
-        if role not in ("sequences", "hits"):
-            taken.append(name)
-        yield role, name, source
-
-
-def _short_name(path: Path) -> str:
-    """
-    >>> _short_name(Path("4932.protein.physical.links.full.v12.0.txt.gz"))
-    'string-physical'
-    """
-    if re.match(r"\d+\.protein\.(physical\.)?links", path.name):
-        return "string-physical" if "physical" in path.name else "string"
-    if path.name.startswith("BIOGRID-"):
-        return "biogrid"
-    return re.sub(r"(\.[A-Za-z][A-Za-z\d]{1,8})+$", "", path.name)[:40] or "source"
 
 
 def _evidence(inputs: Inputs, census: Census, built: dict[str, list[Any]]) -> Evidence:

@@ -4,19 +4,20 @@ import json
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from guiltby.core.errors import GuiltbyError, unknown_choice
+from guiltby.core.evidence import NetworkKind
 from guiltby.core.inputs import Inputs, Source
 from guiltby.formats.atomic import atomic_file
 
 FORMAT = 1
 SOURCES = ("network", "domains", "complexes", "localization", "orthologs", "expression", "features")
 PATHS = ("annotations", "sequences", "hits", "ids")
-KINDS = ("physical", "genetic", "coexpression", "functional")
+KINDS = get_args(NetworkKind)
 MEANINGS = ("strength", "rank", "pvalue", "distance", "magnitude", "none")
 _SCALARS = {"flat": bool, "taxon": int, "search": str, "esm": str}
 _SETTINGS = [each.name for each in fields(Source)]
@@ -126,6 +127,39 @@ def _source(key: str, value: Any, folder: Path) -> Source:
         if given.get(name, choices[0]) not in choices:
             raise unknown_choice(name, given[name], choices)
     return Source(**{**given, "path": _path(key, given.get("path"), folder)})
+
+
+def named_sources(inputs: Inputs, roles: Iterable[str]) -> Iterator[tuple[str, str, Source]]:
+    """Each file of `roles` with its role, and a short name that no other has."""
+    given = [
+        (role, each if isinstance(each, Source) else Source(each))
+        for role in roles
+        for each in getattr(inputs, role)
+    ]
+    taken = [source.name for _, source in given if source.name]
+    if repeated := [name for name in taken if taken.count(name) > 1]:
+        raise GuiltbyError(f"two sources have the name {repeated[0]!r}")
+    for role, source in given:
+        name = base = source.name or _short_name(source.path)
+        copies = 1
+        while not source.name and name in taken:
+            copies += 1
+            name = f"{base}-{copies}"
+        if role not in ("sequences", "hits"):
+            taken.append(name)
+        yield role, name, source
+
+
+def _short_name(path: Path) -> str:
+    """
+    >>> _short_name(Path("4932.protein.physical.links.full.v12.0.txt.gz"))
+    'string-physical'
+    """
+    if re.match(r"\d+\.protein\.(physical\.)?links", path.name):
+        return "string-physical" if "physical" in path.name else "string"
+    if path.name.startswith("BIOGRID-"):
+        return "biogrid"
+    return re.sub(r"(\.[A-Za-z][A-Za-z\d]{1,8})+$", "", path.name)[:40] or "source"
 
 
 def write_study_file(path: Path, inputs: Inputs, *, comment: str = "") -> None:

@@ -1,6 +1,5 @@
 """Downloads through a cache, which a file enters only once it is whole and of the right kind."""
 
-import hashlib
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
@@ -13,6 +12,7 @@ from guiltby.core.errors import GuiltbyError
 from guiltby.core.events import track
 from guiltby.formats.atomic import atomic_file
 from guiltby.formats.cache import cache_folder, content_key
+from guiltby.formats.containers import checksum
 from guiltby.sources.addresses import is_address
 from guiltby.sources.content import CHUNK_BYTES, Kind
 from guiltby.sources.web import BadContent, Missing, public, request
@@ -85,7 +85,7 @@ class Downloader:
             try:
                 with atomic_file(data) as scratch:
                     release = transfer(self.client, address, kind, scratch)
-                    digest = _digest(scratch)
+                    digest = checksum(scratch)
             except Missing as refusal:
                 refusals.append(refusal)
                 continue
@@ -105,7 +105,7 @@ def _stored(address: str) -> Download | None:
     data, record = _entry(address)
     try:
         found = Download(**json.loads(record.read_text()) | {"path": data, "cached": True})
-        return found if _digest(data) == found.sha256 else None
+        return found if checksum(data) == found.sha256 else None
     except (OSError, ValueError, TypeError):
         return None
 
@@ -117,12 +117,7 @@ def _local(kind: Kind, path: Path) -> Download:
         raise GuiltbyError(str(error), path=path) from error
     except OSError as error:
         raise GuiltbyError((error.strerror or "cannot be read").lower(), path=path) from error
-    return Download(kind.name, str(path), release, "", _digest(path), path)
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+    return Download(kind.name, str(path), release, "", checksum(path), path)
 
 
 def _today() -> str:

@@ -9,7 +9,7 @@ from guiltby.core.arrays import Indices
 from guiltby.core.study import Study
 from guiltby.formats.files import InputFile, Readable
 from guiltby.formats.header import is_header
-from guiltby.formats.identifiers.matcher import Matcher
+from guiltby.formats.identifiers.matcher import THROUGH_A_ROW, Matcher
 from guiltby.formats.identifiers.names import Roster, is_mangled, stem, without_prefix
 from guiltby.formats.identifiers.records import SYNONYM
 from guiltby.formats.parts import Context
@@ -31,7 +31,7 @@ def symbols_and_aliases(matcher: Matcher, places: Indices) -> tuple[list[str], d
         for (which, row), costs in protein.rows.items():
             for entry in matcher.maps[which].rows[row]:
                 if entry.column == numbers[which] or not entry.name.isdecimal():
-                    cost = min(costs) + 2 + SYNONYM * entry.weak
+                    cost = costs[0] + THROUGH_A_ROW + SYNONYM * entry.weak
                     owners[entry.name][place] = min(cost, owners[entry.name].get(place, cost))
                 if entry.column == matcher.maps[which].symbol_column:
                     listed.add(entry.name)
@@ -39,10 +39,10 @@ def symbols_and_aliases(matcher: Matcher, places: Indices) -> tuple[list[str], d
     labels = {protein.label for protein in matcher.proteins}
     aliases = {}
     for name in sorted(owners.keys() - labels):
-        lowest = min(owners[name].values())
-        nearest = [place for place, cost in owners[name].items() if cost == lowest]
-        if len(nearest) == 1:
-            aliases[name] = nearest[0]
+        cost_of = owners[name]
+        nearest, *others = sorted(cost_of, key=cost_of.__getitem__)
+        if not others or cost_of[nearest] < cost_of[others[0]]:
+            aliases[name] = nearest
     return symbols, aliases
 
 

@@ -11,27 +11,22 @@ from dataclasses import dataclass, field
 
 from guiltby.formats.identifiers.maps import IdMap
 from guiltby.formats.identifiers.names import Roster, series, species
-from guiltby.formats.identifiers.records import ID, SYMBOL, SYNONYM, Record, records_of
+from guiltby.formats.identifiers.records import ID, SYMBOL, SYNONYM, Costs, Record, Row, records_of
 
 OTHER_CASE, THROUGH_A_ROW, TOO_FAR = 1, 2, 16
 FLY = 7227
 """Here case tells genes apart: Dl is Delta, and dl is dorsal."""
 
-Row = tuple[int, int]
-"""An id map's number, and a row of it."""
-Costs = tuple[int, ...]
-"""The distinct costs of all ways, cheapest first, so that further ways break a tie."""
 
-
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Protein:
     label: str
-    ids: set[str] = field(default_factory=set)
+    ids: list[str] = field(default_factory=list)
     """What the files that hold it call it."""
     names: dict[str, int] = field(default_factory=dict)
     symbol: str = ""
     taxon: int = 0
-    rows: dict[Row, set[int]] = field(default_factory=dict)
+    rows: dict[Row, Costs] = field(default_factory=dict)
 
 
 class Matcher:
@@ -39,8 +34,8 @@ class Matcher:
         self.maps = maps
         self.proteins: list[Protein] = []
         self._by_id: dict[str, int] = {}
-        self._by_name: dict[str, set[tuple[int, str]]] = defaultdict(set)
-        self._by_row: dict[Row, set[int]] = defaultdict(set)
+        self._by_name: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        self._by_row: dict[Row, list[int]] = defaultdict(list)
         self.number_columns: dict[int, str] = {}
         self.by_synonym: list[str] = []
         """The ids of the latest file that only a synonym joined to a protein."""
@@ -73,19 +68,21 @@ class Matcher:
 
     def _absorb(self, place: int, record: Record) -> None:
         protein = self.proteins[place]
-        protein.ids.add(record.id)
+        protein.ids.append(record.id)
         self._by_id.setdefault(record.id, place)
         protein.symbol = protein.symbol or record.symbol
         protein.taxon = protein.taxon or record.taxon
         for name, cost in record.names.items():
+            if name not in protein.names:
+                self._by_name[name.upper()].append((place, name))
             protein.names[name] = min(cost, protein.names.get(name, cost))
-            self._by_name[name.upper()].add((place, name))
         for row, costs in record.rows.items():
+            if row in protein.rows:
+                protein.rows[row] = _merged(protein.rows[row], costs)
             # A protein that a map lists by id does not also take the rows of its namesakes.
-            best = min((min(c) for r, c in protein.rows.items() if r[0] == row[0]), default=TOO_FAR)
-            if min(costs) < best + SYMBOL or row in protein.rows:
-                protein.rows.setdefault(row, set()).update(costs)
-                self._by_row[row].add(place)
+            elif all(costs[0] < c[0] + SYMBOL for r, c in protein.rows.items() if r[0] == row[0]):
+                protein.rows[row] = costs
+                self._by_row[row].append(place)
 
     def _resolve(self, records: list[Record]) -> tuple[dict[Record, int], list[Record]]:
         self._place_in_maps(records)
@@ -128,23 +125,24 @@ class Matcher:
             record.rows = {row: costs for rows in own for row, costs in rows.items()}
             if record.rows and not all(own):
                 borrowed = {
-                    entry.name: min(costs) + SYMBOL
-                    for (which, row), costs in sorted(record.rows.items(), key=lambda r: -min(r[1]))
+                    entry.name: costs[0] + SYMBOL
+                    for (which, row), costs in sorted(record.rows.items(), key=lambda r: -r[1][0])
                     for entry in self.maps[which].rows[row]
                     if not entry.weak and series(entry.name) and not entry.name.isdecimal()
                 }
                 for which in (i for i, rows in enumerate(own) if not rows):
                     record.rows |= self._rows(which, borrowed, None)
 
-    def _rows(self, which: int, names: dict[str, int], numbers: str | None) -> dict[Row, set[int]]:
-        rows: dict[Row, set[int]] = {}
+    def _rows(self, which: int, names: dict[str, int], numbers: str | None) -> dict[Row, Costs]:
+        rows: dict[Row, Costs] = {}
         for name, cost in names.items():
             for entry in self.maps[which].index.get(name.upper(), ()):
                 if entry.column == numbers or not name.isdecimal():
                     total = cost + SYNONYM * entry.weak + OTHER_CASE * (entry.name != name)
-                    rows.setdefault((which, entry.row), set()).add(total)
-        best = min(map(min, rows.values()), default=0)
-        return {row: costs for row, costs in rows.items() if min(costs) == best < TOO_FAR}
+                    row = which, entry.row
+                    rows[row] = _merged(rows[row], (total,)) if row in rows else (total,)
+        best = min(rows.values())[0] if rows else 0
+        return {row: costs for row, costs in rows.items() if costs[0] == best < TOO_FAR}
 
     def _ways(self, record: Record) -> list[tuple[Costs, int]]:
         """The proteins that a record may be, nearest first."""
@@ -159,7 +157,7 @@ class Matcher:
         for row, costs in record.rows.items():
             for place in self._by_row.get(row, ()):
                 protein = self.proteins[place]
-                if not (_differ(record, protein) and min(costs) + min(protein.rows[row]) >= SYMBOL):
+                if not (_differ(record, protein) and costs[0] + protein.rows[row][0] >= SYMBOL):
                     ways[place] |= {a + b + THROUGH_A_ROW for a in costs for b in protein.rows[row]}
         return sorted(
             ((*sorted(costs), 10 * TOO_FAR), place)
@@ -171,7 +169,7 @@ class Matcher:
         """Whether a common name is reason enough to join the two."""
         if cost + their_cost >= SYNONYM:
             listed = [
-                {which for (which, _), costs in each.rows.items() if min(costs) == ID}
+                {which for (which, _), costs in each.rows.items() if costs[0] == ID}
                 for each in (record, protein)
             ]
             if listed[0] & listed[1] and record.rows.keys().isdisjoint(protein.rows):
@@ -184,8 +182,8 @@ class Matcher:
         Two genes for one accession, or two accessions for one symbol, remain two proteins,
         unless a map translates the one id into the other from column to column.
         """
-        own, protein = series(record.id), self.proteins[place]
-        if not own or record.is_part:
+        protein = self.proteins[place]
+        if record.is_part or not (own := series(record.id)):
             return False
         others = {name.upper() for name in protein.ids if series(name) == own}
         if not others or any(protein.names.get(name) == ID for name in record.exact_names()):
@@ -198,6 +196,10 @@ class Matcher:
             if mine and any(column.get(name, mine) != mine for name in others):
                 return False
         return True
+
+
+def _merged(first: Costs, second: Costs) -> Costs:
+    return first if first == second else tuple(sorted({*first, *second}))
 
 
 def _differ(record: Record, protein: Protein) -> bool:

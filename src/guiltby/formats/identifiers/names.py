@@ -26,6 +26,7 @@ _SUFFIXED = re.compile(
     re.IGNORECASE,
 )
 _TAXON_PREFIX = re.compile(r"\d{3,7}\.(?=\D)|(?:SGD|MGI(?=:MGI)|FB|WB|TAIR|ZFIN|PomBase|GeneID):")
+_NUMBERED = re.compile(rf"({UNIPROT})|(\D*)\d{{4,}}|\d+")
 _PART = re.compile(r".+_at|ILMN_\d+|A_\d+_P\d+|ENS[A-Z]*[TP]\d+|[NX][MP]_\d+|FB(pp|tr)\d+")
 _SPECIES_OF_STRAIN = {
     **{559292: 4932, 284812: 4896, 237561: 5476, 36329: 5833, 39947: 4530},
@@ -73,6 +74,8 @@ def stem(name: str) -> str:
     >>> [stem(name) for name in ("P12345-2", "NP_001009242.1", "AT1G01010.2", "NKX2-5")]
     ['P12345', 'NP_001009242', 'AT1G01010', 'NKX2-5']
     """
+    if name.isalnum():
+        return name
     found = _SUFFIXED.fullmatch(name := accession(name))
     return found[found.lastindex or 0] if found else name
 
@@ -93,10 +96,8 @@ def series(name: str) -> str:
     True
     """
     name = without_prefix(name).upper()
-    if re.fullmatch(UNIPROT, name):
-        return "UniProt"
-    if found := re.fullmatch(r"(\D*)\d{4,}|()\d+", name):
-        return f"{found[1] or ''}#"
+    if found := _NUMBERED.fullmatch(name):
+        return "UniProt" if found[1] else f"{found[2] or ''}#"
     if len(name) > 6 and len(re.findall(r"\d", name)) > 2:
         return form(re.sub(r"-[A-Z]$", "", name))
     return ""

@@ -10,8 +10,13 @@ from guiltby.formats.identifiers.names import Roster, is_part, stem, without_pre
 ID, SYMBOL, SYNONYM = 0, 4, 8
 """The cost of going by a name of each sort."""
 
+Row = tuple[int, int]
+"""An id map's number, and a row of it."""
+Costs = tuple[int, ...]
+"""The distinct costs of all ways, cheapest first, so that further ways break a tie."""
 
-@dataclass(eq=False)
+
+@dataclass(eq=False, slots=True)
 class Record:
     """One protein, as one file knows it."""
 
@@ -22,7 +27,7 @@ class Record:
     names: dict[str, int] = field(default_factory=dict)
     symbol: str = ""
     taxon: int = 0
-    rows: dict[tuple[int, int], set[int]] = field(default_factory=dict)
+    rows: dict[Row, Costs] = field(default_factory=dict)
     """The rows of id maps that it stands in, with the costs of getting there."""
 
     def label(self, as_written: bool) -> str:
@@ -64,13 +69,14 @@ def _record(name: str, spellings: list[str], roster: Roster) -> Record:
     record = Record(name, spellings, is_part(name) if roster.probes is None else roster.probes)
     names = record.names
     for each in spellings:
-        names.update((s, SYNONYM) for s in roster.synonyms.get(each, ()) if _is_name(s))
+        for synonym in filter(_is_name, roster.synonyms.get(each, ())):
+            names[synonym] = SYNONYM
         record.symbol = record.symbol or roster.symbols.get(each, "")
         record.taxon = record.taxon or roster.taxa.get(each, 0)
     if _is_name(record.symbol):
         names[record.symbol] = SYMBOL
     for each in spellings:
-        for same in dict.fromkeys((name, each, *roster.equivalents.get(each, ()))):
+        for same in (name, each, *roster.equivalents.get(each, ())):
             names[same := stem(same)] = names[without_prefix(same)] = ID
     return record
 

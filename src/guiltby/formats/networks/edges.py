@@ -26,7 +26,7 @@ def from_edges(file: InputFile, source: Source, roster: Roster, kinds: Mapping[s
         networks: list[Network] = []
         for kind, (first, second, weight) in kinds.items():
             spelled_alike = np.count_nonzero(first == second)
-            first, second = places[first], places[second]
+            first, second = places.take(first), places.take(second)
             loops = np.count_nonzero(first == second)
             if loops - spelled_alike > 0.5 * len(first):
                 raise file.error("pairs two names of one protein; is it a table for --ids?")

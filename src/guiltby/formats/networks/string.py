@@ -28,7 +28,7 @@ LARGE_BYTES = 2**23
 """On disk. Above this, the compiled reader repays the time that it takes to load."""
 
 Links = tuple[list[str], Indices, Floats]
-"""The ids; both ends of each supported link among them; and the doubt about it."""
+"""The ids; both ends of each supported link among them; and its weight."""
 
 
 def read_string(table: Table, source: Source, context: Context) -> Part:
@@ -37,13 +37,12 @@ def read_string(table: Table, source: Source, context: Context) -> Part:
     ids = [table.place(f"node {i} (string|external) id", named[i - 1]) for i in (1, 2)]
     file.format = "STRING links" if ids == named else "STRING web export"
     columns = _score_columns(table, source)
-    names, ends, doubt = _scan(table, columns) or _read(table, ids, columns)
-    file.count("no support in the chosen channels", file.rows - len(doubt) - file.dropped.total())
-    if not len(doubt):
+    names, ends, weight = _scan(table, columns) or _read(table, ids, columns)
+    file.count("no support in the chosen channels", file.rows - len(weight) - file.dropped.total())
+    if not len(weight):
         raise file.error("has no links in the chosen channels; choose others with channels=")
-    # STRING's own rule: the channels are independent, and the prior counts once.
-    doubt *= 0 if source.meaning == "none" else PRIOR - 1
-    weight = np.add(doubt, 1, out=np.empty(len(doubt), np.float32))
+    if source.meaning == "none":
+        weight[:] = 1
     roster = _roster(table, pl.Series(names), ids, named)
     return from_edges(file, source, roster, {_kind(table): (ends[:, 0], ends[:, 1], weight)})
 
@@ -53,6 +52,11 @@ def _doubt(score: Floats) -> Floats:
     return np.clip((1 - score) / (1 - PRIOR), 0, 1).round(12)
 
 
+def _weight(doubt: Floats) -> Floats:
+    """STRING's own rule: the channels' doubts multiply, and the prior counts once."""
+    return (1 - (1 - PRIOR) * doubt).astype(np.float32)
+
+
 def _scan(table: Table, columns: list[int]) -> Links | None:
     file = table.file
     as_published = file.head[0] == " ".join(["protein1", "protein2", *table.header[2:]])
@@ -60,7 +64,7 @@ def _scan(table: Table, columns: list[int]) -> Links | None:
         return None
     from guiltby.formats.networks.string_scan import scan_links
 
-    return scan_links(file, table.width, columns, _doubt(np.arange(1001) / 1000))
+    return scan_links(file, table.width, columns, _doubt(np.arange(1001) / 1000), _weight)
 
 
 def _read(table: Table, ends_at: list[int], columns: list[int]) -> Links:
@@ -76,7 +80,7 @@ def _read(table: Table, ends_at: list[int], columns: list[int]) -> Links:
     rows = table.file.reject(pl.concat(kept), broken, "no pair or no score")
     rows = rows.filter(pl.col("doubt") < 1)
     names, ends = number(rows["a"].cast(pl.String), rows["b"].cast(pl.String))
-    return names, np.column_stack(ends), np.array(rows["doubt"])
+    return names, np.column_stack(ends), _weight(rows["doubt"].to_numpy())
 
 
 def _score_columns(table: Table, source: Source) -> list[int]:

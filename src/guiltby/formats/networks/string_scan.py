@@ -4,7 +4,7 @@ It gives up on the first irregular row, and leaves such a file to the general ta
 Ids are told apart by 64-bit hashes: among 500,000, two collide once in 10^8 files.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 
@@ -21,39 +21,38 @@ _FNV_START, _FNV_PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
 
 
 def scan_links(
-    file: InputFile, width: int, columns: Sequence[int], doubt_of: Floats
+    file: InputFile,
+    width: int,
+    columns: Sequence[int],
+    doubt_of: Floats,
+    weigh: Callable[[Floats], Floats],
 ) -> tuple[list[str], Indices, Floats] | None:
-    """The ids; both ends of each row among them; and the product of its columns' `doubt_of`.
+    """The ids; both ends of each row among them; and `weigh` of its columns' joint `doubt_of`.
 
     Rows with a doubt of 1 are left out, and only counted in `file.rows`.
     """
-    keys, codes = np.zeros(SLOTS, np.uint64), np.zeros(SLOTS, np.int32)
-    names: list[str] = []
-    ends, doubts, file.rows = [], [], 0
-    for chunk, rows, hashes, starts, doubt in _scanned(
-        file, np.isin(range(width), columns), doubt_of
-    ):
-        coded, new = _intern(hashes, keys, codes, len(names))
-        names += [chunk[i : chunk.index(b" ", i)].decode() for i in starts[new].tolist()]
-        if rows < 0 or len(names) > SLOTS // 2:
-            return None
-        file.rows += rows
-        ends.append(coded)
-        doubts.append(doubt)
-    return names, np.concatenate(ends).reshape(-1, 2), np.concatenate(doubts)
+    used = np.isin(range(width), columns)
 
-
-def _scanned(
-    file: InputFile, used: Mask, doubt_of: Floats
-) -> Iterator[tuple[bytes, int, Indices, Indices, Floats]]:
     def scan(chunk: bytes) -> tuple[bytes, int, Indices, Indices, Floats]:
         rows, hashes, starts, doubts = _scan(np.frombuffer(chunk, np.uint8), used, doubt_of)
-        return chunk, rows, hashes, starts, doubts
+        return chunk, rows, hashes, starts, weigh(doubts)
 
+    keys, codes = np.zeros(SLOTS, np.uint64), np.zeros(SLOTS, np.int32)
+    names: list[str] = []
+    ends, weights, file.rows = [], [], 0
     chunks = file.chunks()
     below_header = chain([next(chunks).partition(b"\n")[2]], chunks)
     with ThreadPoolExecutor(workers()) as threads:
-        yield from in_order((threads.submit(scan, chunk) for chunk in below_header), workers)
+        scans = (threads.submit(scan, chunk) for chunk in below_header)
+        for chunk, rows, hashes, starts, weight in in_order(scans, workers):
+            coded, new = _intern(hashes, keys, codes, len(names))
+            names += [chunk[i : chunk.index(b" ", i)].decode() for i in starts[new].tolist()]
+            if rows < 0 or len(names) > SLOTS // 2:
+                return None
+            file.rows += rows
+            ends.append(coded)
+            weights.append(weight)
+    return names, np.concatenate(ends).reshape(-1, 2), np.concatenate(weights)
 
 
 @njit(nogil=True, cache=True)
@@ -88,7 +87,7 @@ def _scan(text: Indices, used: Mask, doubt_of: Floats) -> tuple[int, Indices, In
             at += one
         doubts[kept] = doubt
         rows, kept = rows + 1, kept + (doubt < 1)
-    return rows if regular else -1, hashes[: 2 * kept], starts[: 2 * kept], doubts[:kept].copy()
+    return rows if regular else -1, hashes[: 2 * kept], starts[: 2 * kept], doubts[:kept]
 
 
 @njit(nogil=True, cache=True)
