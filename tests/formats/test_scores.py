@@ -9,7 +9,7 @@ from guiltby.core.arrays import as_names
 from guiltby.core.errors import GuiltbyError
 from guiltby.core.ontology import Ontology
 from guiltby.core.scores import Scores
-from guiltby.formats.scores import read_information, read_scores, write_scores
+from guiltby.formats.scores import read_information, read_scores, write_rows
 
 A, B, OLD, GONE = (f"GO:000000{i}" for i in range(1, 5))
 ONTOLOGY = replace(Ontology.from_links([A, B]), replacements={OLD: (A, B), GONE: ()})
@@ -63,10 +63,10 @@ def test_bad_scores_are_refused(read, text, message):
 
 
 def test_written_scores_are_short_and_the_same_every_time(tmp_path):
-    matrix = sparse.csr_array(np.float32([[0.7, 0], [0.123456, 0.0012344]]))
-    blocks = [Scores(PROTEINS[[i]], ONTOLOGY, matrix[[i]]) for i in range(2)]
+    matrix = sparse.csr_array(np.float32([[0.7, 0], [0.1235, 0.001234]]))
+    blocks = [Scores(PROTEINS[[i]], ONTOLOGY, matrix[[i]]).to_frame() for i in range(2)]
     for name in "ab":
-        write_scores(tmp_path / f"{name}.tsv.gz", iter(blocks))
+        write_rows(tmp_path / f"{name}.tsv.gz", blocks)
     packed = (tmp_path / "a.tsv.gz").read_bytes()
     assert packed == (tmp_path / "b.tsv.gz").read_bytes()
     assert packed[4:8] == bytes(4), "no time stamp"
@@ -74,11 +74,11 @@ def test_written_scores_are_short_and_the_same_every_time(tmp_path):
     assert gzip.decompress(packed).decode() == expected
 
 
-def test_exact_scores_keep_neighbouring_floats_apart(tmp_path):
+def test_written_scores_keep_neighbouring_floats_apart(tmp_path):
     low = np.float32([0.3, 1e-12])
     values = np.array([low, np.nextafter(low, 1)])
     scores = Scores(PROTEINS, ONTOLOGY, sparse.csr_array(values))
-    write_scores(tmp_path / "s.tsv", [scores], exact=True)
+    write_rows(tmp_path / "s.tsv", [scores.to_frame()])
     found = read_scores(tmp_path / "s.tsv", ONTOLOGY, PROTEINS).matrix.toarray()
     assert (found.astype(np.float32) == values).all()
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -20,6 +20,8 @@ CURATED = EXPERIMENTAL | HIGH_THROUGHPUT | {"TAS", "IC", PLAIN}
 @dataclass(frozen=True, eq=False)
 class Annotations:
     """One entry a statement, as its file made it: not propagated, and pairs may repeat."""
+
+    COLUMNS: ClassVar = "protein", "term", "code", "negated", "date"
 
     proteins: Names
     ontology: Ontology
@@ -42,8 +44,7 @@ class Annotations:
         return len(self.protein)
 
     def where(self, keep: Mask) -> Self:
-        columns = ("protein", "term", "code", "negated", "date")
-        return replace(self, **{name: getattr(self, name)[keep] for name in columns})
+        return replace(self, **{name: getattr(self, name)[keep] for name in self.COLUMNS})
 
     def with_codes(self, codes: Collection[str]) -> Mask:
         return np.isin(self.code, list(codes))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, fields, replace
 from functools import wraps
 from threading import RLock
-from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar
+from typing import Any, ClassVar, Concatenate, Literal, ParamSpec, Self, TypeVar
 
 import numpy as np
 
@@ -86,6 +86,8 @@ class Opinion:
 class Hits:
     """The best alignment of each (query, subject) pair. Directional; no protein hits itself."""
 
+    COLUMNS: ClassVar = "query", "subject", "bits", "identity", "length", "evalue"
+
     shape: tuple[int, int]
     query: Indices
     subject: Indices
@@ -98,8 +100,7 @@ class Hits:
     tool: str = "given"
 
     def where(self, keep: Mask | Indices) -> Self:
-        columns = ("query", "subject", "bits", "identity", "length", "evalue")
-        return replace(self, **{name: getattr(self, name)[keep] for name in columns})
+        return replace(self, **{name: getattr(self, name)[keep] for name in self.COLUMNS})
 
     def matrix(self, values: Floats | None = None) -> Sparse:
         """Queries by subjects: bit scores, or any other value given for each hit."""

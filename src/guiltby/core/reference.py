@@ -58,8 +58,7 @@ def with_newcomers(reference: Study, queries: Study, hits: Hits) -> Study:
     taken = {*queries.proteins, *queries.aliases}
     renamed = as_names(TWIN + name if name in taken else name for name in old.proteins)
     proteins = np.r_[renamed, new.proteins]
-    columns = "query", "subject", "bits", "identity", "length", "evalue"
-    joined = _appended(old.hits, replace(hits, query=hits.query + len(old)), *columns)
+    joined = _appended(old.hits, replace(hits, query=hits.query + len(old)))
     return replace(
         reference,
         evidence=Evidence(
@@ -86,11 +85,11 @@ def _with_denials(statements: Annotations, queries: Study) -> Annotations:
     term = positions(queries.ontology.ids[theirs.term], statements.ontology.ids)
     protein = theirs.protein + (len(statements.proteins) - len(queries))
     theirs = replace(theirs, protein=protein, term=term).where(term >= 0)
-    return _appended(statements, theirs, "protein", "term", "code", "negated", "date")
+    return _appended(statements, theirs)
 
 
-def _appended(first: Table, second: Table, *columns: str) -> Table:
-    joined = {name: np.r_[getattr(first, name), getattr(second, name)] for name in columns}
+def _appended(first: Table, second: Table) -> Table:
+    joined = {name: np.r_[getattr(first, name), getattr(second, name)] for name in first.COLUMNS}
     return replace(first, **joined)
 
 

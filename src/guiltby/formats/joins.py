@@ -40,7 +40,6 @@ def mismatches(joined: Sequence[Joined], proteins: Names) -> list[GuiltbyError]:
     Two networks that match only each other are of no use. A new proteome's files are, through
     its sequences, provided that some annotated proteins have sequences too.
     """
-
     if len(joined) < 2:
         return []
 

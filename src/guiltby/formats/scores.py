@@ -136,17 +136,6 @@ def read_information(source: Readable, ontology: Ontology) -> Floats:
     return information
 
 
-def write_scores(path: Path, blocks: Iterable[Scores], *, exact: bool = False) -> None:
-    """Write block after block, without a header; compressed if the name ends in `.gz`.
-
-    Scores get four significant digits, or with `exact` as many as tell them apart.
-    """
-    score = pl.col("score")
-    if not exact:
-        score = score.cast(pl.Float64).round_sig_figs(4).cast(pl.Float32)
-    write_rows(path, (block.to_frame().with_columns(score) for block in blocks))
-
-
 def write_rows(path: Path, frames: Iterable[pl.DataFrame], *, opening: str = "") -> None:
     """Tab-separated and unquoted, under the `opening` text. The same rows give the same bytes."""
     with xopen(path, "wb", compresslevel=1, threads=0) as file:

@@ -7,8 +7,6 @@ from guiltby.core.evidence import Evidence
 from guiltby.core.ontology import Ontology
 from guiltby.core.study import FileReport, Study
 
-_STATEMENTS = "protein", "term", "code", "negated", "date"
-
 
 def stored_study(study: Study) -> dict[str, Any]:
     """For `write_bundle`. Of the evidence, only the taxa are kept."""
@@ -16,7 +14,7 @@ def stored_study(study: Study) -> dict[str, Any]:
         "proteins": study.proteins,
         "taxa": study.evidence.taxa,
         "ontology": study.ontology,
-        "statements": {name: getattr(study.annotations, name) for name in _STATEMENTS},
+        "statements": {name: getattr(study.annotations, name) for name in Annotations.COLUMNS},
         "codes": sorted(study.codes),
         "symbols": study.symbols,
         "aliases": study.aliases,

@@ -1,5 +1,6 @@
 """The one reader of tables, as programs write them and as people save them."""
 
+import csv
 import re
 from collections.abc import Iterator, Mapping
 
@@ -78,7 +79,7 @@ class Table:
     def _split(self, line: str) -> list[str]:
         try:
             return layout.split(line, self.separator)
-        except layout.csv.Error as error:
+        except csv.Error as error:
             raise self.file.error(f"has unbalanced quotes ({error})") from error
 
     def _above_commented_header(

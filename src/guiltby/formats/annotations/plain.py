@@ -3,7 +3,7 @@
 import polars as pl
 
 from guiltby.formats.annotations.eco import CODES, evidence_code
-from guiltby.formats.annotations.statements import Statements, statements
+from guiltby.formats.annotations.statements import NEGATION, Statements, statements
 from guiltby.formats.cells import MEASUREMENT
 from guiltby.formats.labels import further_columns, holds_the_same_names, read_labels, refuse_matrix
 from guiltby.formats.ontology import FUNCAT
@@ -85,7 +85,7 @@ def _denied(table: Table, remarks: list[int]) -> pl.Expr:
     def pattern(column: int) -> str:
         if column in flags:
             return r"(?i)^(not|1|t|true|y|yes)$"
-        return r"(?i)(^|[|\s])NOT($|[|\s_])" if column in qualifiers else r"^NOT($|[| ][a-z_]+$)"
+        return NEGATION if column in qualifiers else r"^NOT($|[| ][a-z_]+$)"
 
     return pl.any_horizontal(
         False, *(pl.col(f"remark{i}").str.contains(pattern(i)) for i in remarks)

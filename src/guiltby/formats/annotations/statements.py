@@ -9,6 +9,9 @@ from guiltby.formats.annotations.eco import CODES
 from guiltby.formats.files import InputFile
 from guiltby.formats.identifiers.names import Roster
 
+NEGATION = r"(?i)(^|[|\s])NOT($|[|\s_])"
+"""In a qualifier."""
+
 
 @dataclass(frozen=True, eq=False)
 class Statements:
@@ -35,7 +38,7 @@ def statements(file: InputFile, rows: pl.DataFrame, code: str = PLAIN) -> Statem
         "protein",
         term=pl.col("term").str.replace(r"^(?i)GO[:_](\d{7})$", "GO:$1"),
         code=pl.col("code").str.to_uppercase().str.head(8).fill_null(code),
-        negated=pl.col("qualifier").str.contains(r"(?i)(^|[|\s])NOT($|[|\s_])").fill_null(False),
+        negated=pl.col("qualifier").str.contains(NEGATION).fill_null(False),
         date=date.cast(pl.Int32).fill_null(0),
     )
     if unknown := sorted(set(complete["code"].unique()) - {*CODES, PLAIN}):
