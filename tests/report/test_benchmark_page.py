@@ -1,4 +1,3 @@
-import shutil
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -36,23 +35,13 @@ def test_each_figure_is_saved_as_svg_with_names_as_text(run):
     assert MARKUP[:20] in "".join(files["P-label-correlation"].itertext())
 
 
-def test_the_page_shows_the_ranking_and_asks_for_nothing(run):
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not installed")
-    (comparison, folder), events = run, []
-    address = (folder / "report.html").as_uri()
-    with playwright.sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=chromium).new_page()
-        page.on("request", lambda request: events.append(request.url))
-        for kind in ("console", "pageerror", "dialog"):
-            page.on(kind, lambda event: events.append(event))
-        page.goto(address)
-        shown = page.locator("table").first.locator("tbody tr").all_inner_texts()
-        assert page.locator("figure svg").count() == len(FIGURES)
-        assert page.locator("img").count() == 0
-        assert f"in {MARKUP} + " in page.inner_text("main")
-    assert events == [address]
+def test_the_page_shows_the_ranking_and_asks_for_nothing(run, visit):
+    comparison, folder = run
+    page = visit((folder / "report.html").read_text(encoding="utf-8"), ready="table")
+    shown = page.locator("table").first.locator("tbody tr").all_inner_texts()
+    assert page.locator("figure svg").count() == len(FIGURES)
+    assert page.locator("img").count() == 0
+    assert f"in {MARKUP} + " in page.inner_text("main")
     for text, row in zip(shown, comparison.rows("P", "all"), strict=True):
         figures = (f"{row[name]:.3f}" for name in ("fmax", "fmax_low", "fmax_high"))
         assert text.split()[:5] == "{} {} {} to {}".format(row["method"], *figures).split()

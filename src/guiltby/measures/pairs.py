@@ -5,7 +5,7 @@ from typing import TypeAlias
 import numpy as np
 from scipy import sparse
 
-from guiltby.core.arrays import Floats, Indices, Sparse, row_of_each_entry
+from guiltby.core.arrays import Floats, Indices, Sparse, row_of_each_entry, values_at
 from guiltby.core.errors import GuiltbyError
 
 Matrix: TypeAlias = Sparse | Floats
@@ -20,13 +20,10 @@ def at_cells(scores: Matrix, cells: Sparse) -> Floats:
     """The score of each entry of `cells`, in their order."""
     if scores.shape != cells.shape:
         raise ValueError(f"matrices of shape {scores.shape} and {cells.shape} are not aligned")
-    if not cells.nnz:
-        return np.zeros(0, scores.dtype)
     if sparse.issparse(scores):
         scores = as_sparse(scores)
         scores = scores if scores.has_canonical_format else scores.sorted_indices()
-    # SciPy's indexing fails on an array that was unpickled, and so does not own its memory.
-    return np.asarray(scores[row_of_each_entry(cells), cells.indices.copy()])
+    return values_at(scores, row_of_each_entry(cells), cells.indices)
 
 
 def without(matrix: Matrix, cells: Sparse) -> Sparse:

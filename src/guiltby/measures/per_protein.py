@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from guiltby.core.arrays import Floats, Indices, Sparse, row_counts, row_of_each_entry
+from guiltby.core.arrays import Floats, Indices, Sparse, reciprocal, row_counts, row_of_each_entry
 from guiltby.measures.pairs import (
     Matrix,
     as_sparse,
@@ -34,7 +34,7 @@ class Tallies:
         answered, correct = counts @ (self.called > 0), counts @ self.correct
         return {
             "precision": ratio(counts @ ratio(self.correct, self.called), answered),
-            "recall": (counts * ratio(np.ones(1), self.true)) @ self.correct / size,
+            "recall": (counts * reciprocal(self.true)) @ self.correct / size,
             "coverage": answered / size,
             "misinformation": (counts @ self.called - correct) / size,
             "uncertainty": (counts @ self.true[:, None] - correct) / size,

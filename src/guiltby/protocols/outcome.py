@@ -68,9 +68,9 @@ class Outcome:
 
     def against(self, other: "Outcome", measure: str) -> Difference:
         """The paired difference from another method on the same targets."""
-        if measure not in self.rounds:
-            return Difference(self.figures[measure] - other.figures[measure], *[np.nan] * 3)
         observed = self.figures[measure] - other.figures[measure]
+        if measure not in self.rounds:
+            return Difference(observed, np.nan, np.nan, np.nan)
         return paired_difference(observed, self.rounds[measure], other.rounds[measure])
 
 

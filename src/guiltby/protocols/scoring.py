@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from guiltby.core.arrays import Floats, Indices, Sparse, kept
+from guiltby.core.run import LOWEST_KEPT
 from guiltby.core.scores import Scores
 from guiltby.measures.pairs import without
 from guiltby.measures.per_term import rank_terms
@@ -15,9 +16,6 @@ from guiltby.measures.truth import by_name
 from guiltby.methods.predictor import Predictor, fit_predictor
 from guiltby.methods.protocol import HoldsOut, Method
 from guiltby.protocols.split import Split
-
-FLOOR = 0.01
-"""Lower probabilities count towards the ranking within a term, and as 0 otherwise."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +65,7 @@ class Answers:
     """Scores in the rows and columns of the targets' truth."""
 
     scores: Sparse
-    """From `FLOOR` up; none if they are raw."""
+    """From `LOWEST_KEPT` up, though the measures per term see them all; none if they are raw."""
     auc: Floats
     average_precision: Floats
     example: Floats
@@ -82,7 +80,7 @@ def answers(
     true = [each.truth.terms[each.truth.matrix.indices] for each in tests]
     ranked = np.unique(np.concatenate([[example], *true]))
     parts = [
-        (kept(block, (block.data >= FLOOR) & (not raw)), block[:, ranked].toarray().T)
+        (kept(block, (block.data >= LOWEST_KEPT) & (not raw)), block[:, ranked].toarray().T)
         for block in blocks
     ]
     listed = sparse.vstack([part for part, _ in parts], format="csr")

@@ -11,7 +11,7 @@ from guiltby.protocols.comparison import LABELS, Comparison
 from guiltby.protocols.diagnostics import Diagnostics
 from guiltby.protocols.outcome import Outcome
 from guiltby.report import benchmark_figures as draw
-from guiltby.report.figures import COLOURS, Drawing, colour_of, precision_recall, reliability
+from guiltby.report.figures import COLOURS, Drawing, colour_of
 from guiltby.report.page import render
 
 CURVES = 6
@@ -73,14 +73,8 @@ def _drawings(
         draw.decision_boundary(f"{aspect}-boundary", top[0]),
     ]
     if measure == "fmax":
-        curves = {each.method: (each.precision, each.recall) for each in top}
-        bins = {
-            each.method: (seen.pairs, seen.predicted, seen.observed)
-            for each in top
-            for seen in [each.reliability]
-        }
-        drawn.append(precision_recall(f"{aspect}-precision-recall", curves, colours))
-        drawn.append(reliability(f"{aspect}-reliability", bins, colours))
+        drawn.append(draw.precision_recall(f"{aspect}-precision-recall", top, colours))
+        drawn.append(draw.reliability(f"{aspect}-reliability", top, colours))
     if len(top) > 1:
         drawn.append(draw.per_term(f"{aspect}-per-term", *top[:2]))
     if len(diagnostics.names) > 1:

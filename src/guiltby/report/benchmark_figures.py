@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from guiltby.measures.pairs import f_measure
 from guiltby.protocols.comparison import LABELS
 from guiltby.protocols.diagnostics import BIN_WIDTH, Diagnostics, balanced_boundary
 from guiltby.protocols.outcome import Outcome
@@ -17,6 +18,7 @@ from guiltby.report.figures import (
     legend,
     shortened,
 )
+from guiltby.report.plots import FEWEST_PAIRS
 
 Colours = Mapping[str, str]
 SMALL_TERM = 30
@@ -31,6 +33,32 @@ def ranking(name: str, outcomes: Sequence[Outcome], measure: str, colours: Colou
         drawn.axes.set_yticks(range(len(outcomes)), [shortened(o.method, 20) for o in outcomes])
         drawn.axes.tick_params("y", labelcolor=INK, length=0)
         drawn.axes.set(xlabel=LABELS[measure], ylim=(len(outcomes) - 0.5, -0.5))
+    return drawn
+
+
+def precision_recall(name: str, outcomes: Sequence[Outcome], colours: Colours) -> Drawing:
+    """A dot marks each curve's highest F."""
+    with drawing(name) as drawn:
+        for each in outcomes:
+            precision, recall = each.precision[each.recall > 0], each.recall[each.recall > 0]
+            best = [int(f_measure(precision, recall).argmax())] if len(recall) else []
+            drawn.axes.plot(
+                recall, precision, "o-", c=colours[each.method], label=each.method, markevery=best
+            )
+        drawn.axes.set(xlabel="Recall", ylabel="Precision", xlim=(0, 1), ylim=(0, 1.02))
+        legend(drawn.axes)
+    return drawn
+
+
+def reliability(name: str, outcomes: Sequence[Outcome], colours: Colours) -> Drawing:
+    with drawing(name) as drawn:
+        diagonal(drawn.axes)
+        for each in outcomes:
+            shown = each.reliability.pairs >= FEWEST_PAIRS
+            points = each.reliability.predicted[shown], each.reliability.observed[shown]
+            drawn.axes.plot(*points, "o-", color=colours[each.method], label=each.method)
+        drawn.axes.set(xlabel="Probability given", ylabel="Share that is true")
+        legend(drawn.axes)
     return drawn
 
 

@@ -2,20 +2,19 @@
 
 import re
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from io import StringIO
 from typing import Any
 
 import matplotlib
-import numpy as np
 from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
-from numpy.typing import ArrayLike
 
+WIDTH = 4.6
 INK, MUTED, RULE = "#1c2430", "#5d6875", "#dde2e8"
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6b4c9a", "#444444")
 """After Okabe and Ito: distinct under the common kinds of colour blindness."""
@@ -60,12 +59,12 @@ class Drawing:
 
 
 @contextmanager
-def drawing(name: str, width: float = 4.6, height: float = 3.4) -> Iterator[Drawing]:
-    """A figure of that many inches. The same drawing gives the same bytes."""
+def drawing(name: str, height: float = 3.4) -> Iterator[Drawing]:
+    """A figure that many inches high. The same drawing gives the same bytes."""
     with matplotlib.rc_context(_STYLE | {"svg.hashsalt": name}), warnings.catch_warnings():
         # Text stays text, so it is the reader's fonts that matter.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure, text = Figure((width, height), layout="constrained"), StringIO()
+        figure, text = Figure((WIDTH, height), layout="constrained"), StringIO()
         drawn = Drawing(name, figure.subplots())
         yield drawn
         figure.savefig(
@@ -83,46 +82,6 @@ def colour_of(names: Sequence[str]) -> dict[str, str]:
 def legend(axes: Axes, ncols: int = 3, **options: Any) -> None:
     """Of the lines that have a label, above the plot, where it hides nothing."""
     axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=ncols, **options)
-
-
-def precision_recall(
-    name: str,
-    curves: Mapping[str, tuple[ArrayLike, ArrayLike]],
-    colours: Mapping[str, str] | None = None,
-) -> Drawing:
-    """Each curve is precision and recall by threshold. A dot marks its highest F."""
-    colours = colours or colour_of(list(curves))
-    with drawing(name) as drawn:
-        for label, curve in curves.items():
-            precision, recall = points = np.array(curve, dtype=float)
-            precision, recall = points[:, recall > 0]
-            f = precision * recall / (precision + recall)
-            best = [int(f.argmax())] if len(f) else []
-            drawn.axes.plot(recall, precision, "o-", c=colours[label], label=label, markevery=best)
-        drawn.axes.set(xlabel="Recall", ylabel="Precision", xlim=(0, 1), ylim=(0, 1.02))
-        legend(drawn.axes)
-    return drawn
-
-
-def reliability(
-    name: str,
-    bins: Mapping[str, tuple[ArrayLike, ArrayLike, ArrayLike]],
-    colours: Mapping[str, str] | None = None,
-    fewest: int = 10,
-) -> Drawing:
-    """Each series is pairs, predicted and observed by bin. Bins of under `fewest` are left out."""
-    colours = colours or colour_of(list(bins))
-    with drawing(name) as drawn:
-        diagonal(drawn.axes)
-        for label, series in bins.items():
-            pairs, predicted, observed = np.array(series, dtype=float)
-            shown = pairs >= fewest
-            drawn.axes.plot(
-                predicted[shown], observed[shown], "o-", color=colours[label], label=label
-            )
-        drawn.axes.set(xlabel="Probability given", ylabel="Share that is true")
-        legend(drawn.axes)
-    return drawn
 
 
 def diagonal(axes: Axes) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from guiltby.core.arrays import Mask, positions, row_counts
 from guiltby.core.run import Run
+from guiltby.methods.own_terms import UNREVIEWED
 from guiltby.methods.registry import METHODS
 from guiltby.report import plots
 from guiltby.report.embedded import Listing
@@ -70,6 +71,7 @@ def run_report(run: Run) -> str:
         likely=LIKELY,
         specific=SPECIFIC,
         knowledge=KNOWLEDGE,
+        unreviewed=UNREVIEWED,
         sources=list(influence(found.shares, np.ones(len(found), bool))),
         meanings=meanings(found.shares, run.trails),
         summary=entry and (getdoc(entry.method_class) or "").partition("\n")[0],

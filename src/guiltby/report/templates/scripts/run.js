@@ -57,7 +57,7 @@ function why({ proteins, terms, rows }, knowledge, row, predicted) {
 
   function describe(reason) {
     const { found, groups, kind, source } = reason, backers = found.filter((each) => each.has).length;
-    if (source === "its electronic annotations") {
+    if (source === UNREVIEWED) {
       const saying = knowledge.stated(protein).filter((each) => !each.trained && knowledge.ancestors(each.term).has(term));
       return saying.length ? `They already say ${saying.slice(0, 3).map((each) => terms.name[each.term]).join("; ")}` : "";
     }
