@@ -16,7 +16,6 @@ _HOMES = {
     "Study": "core.study",
     "Inputs": "core.inputs",
     "Source": "core.inputs",
-    "parallel": "core.jobs",
     "resources": "workflows.resources",
     "listening": "core.events",
     "read_study": "workflows.study",

@@ -10,7 +10,8 @@ from typer.testing import CliRunner
 import guiltby
 from guiltby import GuiltbyError
 from guiltby.cli.app import app
-from guiltby.formats.study import find_protein
+from guiltby.core.jobs import parallel
+from guiltby.formats.identifiers.lookup import find_protein
 from tests.clusters import dask_cluster
 from tests.studies import RESIDUES
 from tests.workflows import kingdoms, organism
@@ -92,7 +93,7 @@ def test_a_stored_model_of_format_1_gives_the_scores_it_gave():
 
 
 def test_scores_depend_on_neither_order_nor_workers(annotate):
-    with guiltby.parallel(2):
+    with parallel(2):
         backwards = pairs(annotate(PLANT[::-1]))
     assert backwards == pairs(annotate(PLANT))
 
@@ -179,7 +180,7 @@ def test_a_bad_file_among_several_stops_before_any_work(model, tmp_path, text, m
     with pytest.raises(GuiltbyError, match=message):
         guiltby.annotate(bad, model, tmp_path / "out")
     with pytest.raises(GuiltbyError, match=message):
-        list(guiltby.annotate_each([good, bad], model, tmp_path / "out"))
+        guiltby.annotate_each([good, bad], model, tmp_path / "out")
     assert not (tmp_path / "out").exists()
 
 
@@ -254,8 +255,8 @@ def test_proteomes_annotated_on_a_cluster_get_the_same_scores(model, tmp_path):
     pytest.importorskip("distributed")
     files = [kingdoms.fasta(tmp_path / f"{t}.faa", [(t, 2), (t, 5)]) for t in (CRESS, MOSS)]
     with dask_cluster(workers=1) as (address, *_), guiltby.resources(1, address):
-        runs = dict(guiltby.annotate_each(files, model, tmp_path / "out", search="builtin"))
-    for fasta in files:
+        folders = guiltby.annotate_each(files, model, tmp_path / "out", search="builtin")
+    for fasta, folder in zip(files, folders, strict=True):
         here = pairs(guiltby.annotate(fasta, model, search="builtin"))
-        assert pairs(runs[tmp_path / "out" / fasta.stem]) == here
+        assert pairs(guiltby.open_run(folder)) == here
         assert organism.scores(tmp_path / "out" / fasta.stem).keys() == here.keys()

@@ -7,10 +7,11 @@ import pytest
 from sklearn import metrics
 from typer.testing import CliRunner
 
-from guiltby import GuiltbyError, benchmark, evaluate, parallel
+from guiltby import GuiltbyError, benchmark, evaluate
 from guiltby.cli.app import app
 from guiltby.core.arrays import mask_of
 from guiltby.core.evidence import derived
+from guiltby.core.jobs import parallel
 from guiltby.methods.naive import Naive
 from guiltby.methods.predictor import fit_predictor
 from guiltby.methods.registry import make_method

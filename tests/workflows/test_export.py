@@ -148,6 +148,8 @@ def test_a_slim_keeps_its_terms_at_or_above_each_call(export, listed, tmp_path):
     (tmp_path / "slim.obo").write_text(o.ontology(slim))
     mapped = {(p, term) for p, term in with_ancestors(listed) if term in slim}
     assert gene_sets(export("gmt", "--slim", tmp_path / "slim.obo")) == mapped
+    (tmp_path / "slim.txt").write_text("\n".join(slim))
+    assert gene_sets(export("gmt", "--slim", tmp_path / "slim.txt", "--force")) == mapped
     rows = cells(export("goatools", "--slim", tmp_path / "slim.obo", "--force"))
     assert dict(rows)[IDS[252]] == o.PATHWAYS[0] and dict(rows)[IDS[254]] == o.BRANCHES[0]
 

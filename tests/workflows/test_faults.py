@@ -8,6 +8,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from unittest.mock import patch
 
 import numpy as np
@@ -15,17 +16,17 @@ import psutil
 import pytest
 
 import guiltby
-from guiltby.cli.app import main
 from guiltby.core.events import collecting_notices
 from guiltby.evidence.homology import ALIGNERS
 from guiltby.formats import cache
 from guiltby.formats.atomic import atomic_outputs
 from tests.clusters import process, wait_until
+from tests.commands import refuses, succeeds
 from tests.workflows import organism
 
 pytestmark = pytest.mark.usefixtures("empty_cache")
 
-# The command, which says when all its files but the report are staged, and waits there.
+# The which says when all its files but the report are staged, and waits there.
 PAUSING = """
 import time, guiltby.report.run as report, guiltby.cli.app as app
 report.run_report = lambda run: (print("paused", flush=True), time.sleep(100))
@@ -52,20 +53,6 @@ def predict(tmp_path, out):
     files = organism.as_options(organism.write(tmp_path / "inputs", "sequences"))
     options = "--method", "homology", "--aspect", "F", "--workers", 1, "--search", "builtin"
     return list(map(str, ["predict", *files, *options, "--out", out, "--force"]))
-
-
-@pytest.fixture
-def command(monkeypatch):
-    """Run the command in this process, and give its exit status or message."""
-    monkeypatch.setattr(signal, "signal", lambda *_: None)
-
-    def run(*words):
-        monkeypatch.setattr(sys, "argv", ["guiltby", *map(str, words)])
-        with pytest.raises(SystemExit) as end:
-            main()
-        return end.value.code
-
-    return run
 
 
 @pytest.fixture
@@ -113,19 +100,17 @@ def test_a_polite_kill_stops_the_aligner_and_tidies_up(predict, out, fake_diamon
     assert contents(out) == before
 
 
-def test_a_run_holds_its_folder_until_killed_and_the_next_one_tidies_up(
-    predict, out, command, monkeypatch
-):
+def test_a_run_holds_its_folder_until_killed_and_the_next_one_tidies_up(predict, out, monkeypatch):
     before = contents(out)
     with paused(predict):
-        assert "another run is writing here" in command(*predict)
+        assert "another run is writing here" in refuses(*predict)
     assert contents(out) == before | {".guiltby-partial": False}
     monkeypatch.setattr(ALIGNERS["builtin"], "align", None)  # The killed run's search is reused.
-    assert command(*predict) == 0
+    succeeds(*predict)
     assert contents(out).keys() == before.keys()
     assert guiltby.open_run(out).record["method"] == "homology"
     scores = organism.scores(out)
-    assert command(*predict) == 0
+    succeeds(*predict)
     assert organism.scores(out) == scores
 
 
@@ -142,21 +127,33 @@ def room_for_files_of(size):
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
-def test_a_full_disk_at_any_file_is_one_line_and_loses_nothing(predict, out, command, capsys):
-    assert command(*predict) == 0
+def test_a_full_disk_at_any_file_is_one_line_and_loses_nothing(predict, out):
+    succeeds(*predict)
     before = contents(out)
     for size in sorted(len(each) for name, each in before.items() if name != "notes.txt"):
         with room_for_files_of(size - 50):
-            message = command(*predict)
+            message = refuses(*predict)
         assert message == f"error: {out}: File too large"
         assert contents(out) == before
 
 
-@pytest.mark.parametrize("kind", ["parquet", "gmt"])
-def test_a_full_disk_leaves_no_half_export(finished, tmp_path, command, kind):
+@pytest.mark.parametrize("words", [["train"], ["benchmark", "--method", "naive"], ["expand"]])
+def test_a_full_disk_leaves_nothing_of_the_other_commands(tmp_path, words):
+    files = organism.as_options(organism.write(tmp_path, "sequences", "hits"))
+    (genes := tmp_path / "genes").write_text("\n".join(organism.IDS[:9]))
+    words = *words, *([genes] if words == ["expand"] else ["--aspect", "F"]), *files, "--out"
+    succeeds(*words, tmp_path / "roomy")
+    with room_for_files_of(2000):
+        message = refuses(*words, tmp_path / "out")
+    assert message == f"error: {tmp_path / 'out'}: File too large"
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(("kind", "name"), [("parquet", "a"), ("gmt", "a"), ("gaf", "a.gz")])
+def test_a_full_disk_leaves_no_half_export(finished, tmp_path, kind, name):
     with room_for_files_of(100):
-        message = command("export", finished, "--format", kind, "--out", tmp_path / "calls")
-    assert message == f"error: {tmp_path / 'calls'}: File too large"
+        message = refuses("export", finished, "--format", kind, "--out", tmp_path / name)
+    assert message == f"error: {tmp_path / name}: File too large"
     assert not contents(tmp_path)
 
 
@@ -169,21 +166,21 @@ def test_a_full_disk_leaves_no_half_export(finished, tmp_path, command, kind):
     ],
 )
 def test_a_failing_aligner_is_named_and_not_cached(
-    predict, out, command, fake_diamond, empty_cache, script, message
+    predict, out, fake_diamond, empty_cache, script, message
 ):
     before = contents(out)
-    assert message in command(*predict, *fake_diamond(script))
+    assert message in refuses(*predict, *fake_diamond(script))
     assert contents(out) == before
     assert not empty_cache.exists()
 
 
 @pytest.mark.parametrize("damage", [lambda old: old[:-9], lambda old: old[:-9] + bytes(9)])
-def test_a_damaged_cache_entry_is_made_anew(predict, out, command, empty_cache, damage):
-    assert command(*predict) == 0
+def test_a_damaged_cache_entry_is_made_anew(predict, out, empty_cache, damage):
+    succeeds(*predict)
     (entry,) = empty_cache.glob("*/hits/*/*")
     scores, whole = organism.scores(out), entry.read_bytes()
     entry.write_bytes(damage(whole))
-    assert command(*predict) == 0
+    succeeds(*predict)
     assert (organism.scores(out), entry.read_bytes()) == (scores, whole)
 
 
@@ -203,6 +200,32 @@ def test_runs_that_share_a_cache_never_see_half_an_entry():
 
     with ThreadPoolExecutor(4) as runs:
         assert all(runs.map(write_and_read, range(40)))
+
+
+def test_two_runs_at_once_share_a_cache(predict, out, tmp_path, empty_cache):
+    command, other = (sys.executable, "-m", "guiltby", *predict), tmp_path / "other"
+    with process(*command, **PIPES) as first, process(*command, "--out", other, **PIPES) as second:
+        assert (first.wait(300), second.wait(300)) == (0, 0)
+    assert organism.scores(out) == organism.scores(other)
+    assert len(list(empty_cache.glob("*/hits/*/*"))) == 1
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        *(partial(getattr(guiltby, name), "absent") for name in ("predict", "train", "benchmark")),
+        *(partial(getattr(guiltby, name), "absent", "absent") for name in ("expand", "annotate")),
+    ],
+    ids=lambda work: work.func.__name__,
+)
+def test_a_folder_that_cannot_be_written_is_refused_before_any_reading(work, out):
+    with pytest.raises(NotADirectoryError):
+        work(out / "notes.txt" / "results")
+    with (
+        atomic_outputs(out, record="run.json", force=True),
+        pytest.raises(guiltby.GuiltbyError, match="another run is writing here"),
+    ):
+        work(out, force=True)
 
 
 def test_force_replaces_a_folder_of_results_whole(tmp_path):

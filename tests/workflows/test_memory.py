@@ -3,6 +3,7 @@ import pytest
 import guiltby
 from guiltby.workflows.memory import cgroup_limits, memory_needed
 from tests.studies import network_of, simulated, study_of
+from tests.workflows import organism
 
 
 @pytest.mark.parametrize("work", ["predict", "train", "benchmark"])
@@ -11,6 +12,12 @@ def test_a_study_that_cannot_fit_is_refused_with_the_estimate(work, tmp_path, mo
     with pytest.raises(guiltby.GuiltbyError, match=r"need at least 0\.\d GB .* but 0\.1 GB is"):
         getattr(guiltby, work)(simulated(), tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_the_refusal_comes_before_the_embeddings(tmp_path, monkeypatch):
+    monkeypatch.setenv("GUILTBY_MEMORY", "0.1")
+    with pytest.raises(guiltby.GuiltbyError, match="need at least"):
+        guiltby.read_study(**organism.write(tmp_path, "sequences"), esm=str(tmp_path / "absent"))
 
 
 def test_the_estimate_grows_with_proteins_and_links():

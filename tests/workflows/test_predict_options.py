@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_info
 
 import guiltby
 from guiltby.methods.naive import Naive
+from guiltby.methods.registry import make_method
 from tests.commands import refuses, succeeds
 from tests.studies import simulated
 from tests.workflows import organism as o
@@ -105,6 +106,19 @@ def test_raw_writes_the_papers_own_score_and_calls(files, quick, tmp_path):
     assert o.table(tmp_path) == o.table(quick)
 
 
+@pytest.mark.parametrize("lowest", [0, 0.3])
+def test_raw_scores_stay_with_their_pairs_over_many_blocks(run, tmp_path, monkeypatch, lowest):
+    options = {"method": "majority", "aspects": "P", "targets": IDS[::3], "min_score": lowest}
+    guiltby.predict(run.study, tmp_path / "plain", **options)
+    monkeypatch.setattr("guiltby.methods.predictor.BLOCK_CELLS", 200)
+    guiltby.predict(run.study, tmp_path / "raw", raw=True, **options)
+    study, found = run.study.focus("P"), o.scores(tmp_path / "raw")
+    votes = make_method("majority", study.evidence).fit(study).score(np.arange(len(study)))
+    terms = study.ontology.ids[study.labels.terms].tolist()
+    own = {(p, t): votes[IDS.index(p), terms.index(t)] for p, t in o.scores(tmp_path / "plain")}
+    assert own and found == pytest.approx(own)
+
+
 def test_targets_limit_the_output_but_not_the_evidence(files, finished, tmp_path):
     (tmp_path / "targets").write_text(f"{IDS[250]}\ngen241\n{o.ORFS[3]}\nstranger\n")
     _, notes = predict(files, tmp_path / "run", "--targets", tmp_path / "targets")
@@ -139,6 +153,15 @@ def test_electronic_annotations_train_only_if_asked_and_give_agreement(tmp_path)
     assert "--evidence" in refusal(files, tmp_path / "run")
     output, _ = predict(files, tmp_path / "run", *QUICK, "--evidence", "all")
     assert "agreement" in output and record(tmp_path / "run")["accuracy_means"] == "agreement"
+
+
+@pytest.mark.parametrize("command", [["train"], ["benchmark", "--method", "naive", "--folds", 2]])
+def test_other_commands_say_too_when_their_figures_are_agreement(tmp_path, command):
+    rows = o.gaf((i, t, "IEA" if i % 2 else "IDA", negation) for i, t, _, negation in o.STATEMENTS)
+    files = as_options(o.write(tmp_path, "sequences", "hits", annotations=rows))
+    words = *command, *files, "--aspect", "F", "--out", tmp_path / "out", "--force"
+    assert "agreement" not in succeeds(*words)[1]
+    assert "agreement" in succeeds(*words, "--evidence", "all")[1]
 
 
 def test_an_annotation_tools_terms_count_as_electronic(tmp_path):
@@ -180,6 +203,10 @@ def test_a_users_own_calls_file_is_no_part_of_a_run(files, tmp_path):
     predict(files, tmp_path, *QUICK)
     predict(files, tmp_path, *QUICK, "--force")
     assert (tmp_path / "calls.tsv").read_text() == "mine"
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other" / "calls.tsv").write_text("mine")
+    with pytest.raises(guiltby.GuiltbyError, match=r"already holds calls\.tsv"):
+        guiltby.predict("absent.toml", tmp_path / "other", raw=True)
 
 
 @pytest.mark.parametrize("role", ["annotations", "ontology", "network", "hits"])

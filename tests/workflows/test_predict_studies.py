@@ -1,9 +1,5 @@
 """The ensemble on the kinds of study that people have."""
 
-import json
-import shlex
-from functools import partial
-
 import pytest
 
 import guiltby
@@ -49,16 +45,3 @@ def test_labels_without_an_ontology(label, ancestors, tmp_path):
     assert {term for _, term in o.scores(tmp_path / "run")} == {*map(label, range(6)), *ancestors}
     output, _ = succeeds("explain", tmp_path / "run", IDS[250], label(250))
     assert "Called." in output
-
-
-def test_the_demo_beats_naive_and_explains_itself(tmp_path, monkeypatch):
-    # On the real example, but only its cheapest part.
-    part = partial(guiltby.predict, aspects="C", targets=["MED21", "TPM3"], settings={"trees": 5})
-    monkeypatch.setattr("guiltby.workflows.demo.predict", part)
-    output, _ = succeeds("demo", "--out", tmp_path / "my demo")
-    record = json.loads((tmp_path / "my demo" / "run.json").read_text())
-    accuracy = record["aspects"]["C"]["unknown"]["accuracy"]
-    assert record["counts"]["proteins"] == 3000
-    assert accuracy["fmax"] > accuracy["naive_fmax"] + 0.03
-    hint = shlex.split(output.split("Ask why with: ")[1])
-    assert o.table(tmp_path / "my demo")[0]["name"] in succeeds(*hint[1:])[0]

@@ -1,9 +1,19 @@
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from guiltby.cli.options import Aspects, Constraints, Force, MinScore, Out, option, with_resources
+from guiltby.cli.options import (
+    Aspects,
+    Constraints,
+    Force,
+    MinScore,
+    Out,
+    Search,
+    Taxon,
+    option,
+    with_resources,
+)
 from guiltby.cli.summary import print_summary
 
 
@@ -12,7 +22,7 @@ def command(
     fasta: Annotated[list[Path], typer.Argument(help="Proteins; several files get a folder each.")],
     model: Annotated[Path, option("The folder that `train` wrote.", "--model", metavar="MODEL")],
     out: Out,
-    taxon: Annotated[int | None, option("The organism's NCBI taxon id.", min=1)] = None,
+    taxon: Taxon = None,
     constraints: Constraints = None,
     hits: Annotated[
         list[Path] | None,
@@ -24,23 +34,22 @@ def command(
     ids: Annotated[
         list[Path] | None, option("Names of the same protein in a row.", metavar="FILE")
     ] = None,
-    search: Annotated[str | None, option("auto, diamond, builtin or psiblast.")] = None,
-    esm: Annotated[str | None, option("The model's ESM-2 folder, if it has moved.")] = None,
-    aspect: Aspects = None,
+    search: Search = None,
+    esm: Annotated[
+        str | None, option("The model's ESM-2 folder, if it has moved.", metavar="DIR")
+    ] = None,
+    aspects: Aspects = None,
     min_score: MinScore = 0.01,
     force: Force = False,
 ) -> None:
     """Predict functions for a new proteome from its sequences alone."""
+    options = {name: value for name, value in locals().items() if name != "fasta"}
+    from guiltby.formats.run import open_run
     from guiltby.workflows.annotate import annotate, annotate_each
 
-    options: dict[str, Any] = {
-        **{"taxon": taxon, "constraints": constraints, "hits": hits, "features": features},
-        **{"ids": ids, "search": search, "esm": esm, "aspects": aspect},
-        **{"min_score": min_score, "force": force},
-    }
     if len(fasta) == 1:
-        print_summary(annotate(fasta[0], model, out, **options), out)
+        print_summary(annotate(fasta[0], **options), out)
         return
-    for folder, run in annotate_each(fasta, model, out, **options):
+    for folder in annotate_each(fasta, **options):
         print(f"\n{folder.name}")
-        print_summary(run, folder)
+        print_summary(open_run(folder), folder)

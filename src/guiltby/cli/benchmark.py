@@ -29,7 +29,7 @@ def command(
         list[str] | None,
         option("An outside predictor's scores; {fold} stands for a fold.", metavar="LABEL=FILE"),
     ] = None,
-    aspect: Aspects = None,
+    aspects: Aspects = None,
     folds: Annotated[int | None, option("Cross-validate; 5 by default.", metavar="K")] = None,
     repeats: Annotated[int, option("Draw the folds this often.", metavar="N")] = 1,
     homologues: Annotated[bool, option("Keep homologues in one fold.", "--homologues")] = False,
@@ -59,10 +59,6 @@ def command(
     options = dict(locals())
     from guiltby.workflows.benchmark import PAGE, benchmark
 
-    options |= {
-        "settings": parse_settings(settings),
-        "scores": parse_settings(scores, "--scores"),
-        "aspects": options.pop("aspect"),
-    }
+    options |= {"settings": parse_settings(settings), "scores": parse_settings(scores, "--scores")}
     print(benchmark(options.pop("inputs"), **options))
     print(f"\nThe report is {out / PAGE}")

@@ -6,7 +6,7 @@ from guiltby.cli.summary import print_summary
 
 @with_resources
 def command(out: Out = Path("guiltby-demo"), force: Force = False) -> None:
-    """Run the main job on the bundled example, a subset of the human proteome."""
+    """Predict for the bundled example. It is a subset of the human proteome."""
     from guiltby.workflows.demo import demo
 
     print_summary(demo(out, force=force), out)

@@ -23,17 +23,21 @@ def command(
         str | None, option("Annotations to leave out, for partial knowledge.", metavar="FILE")
     ] = None,
     propagation: Annotated[str, option("How parents get scores.", metavar="max|fill")] = "max",
-    step: Annotated[float, option("The distance between thresholds.")] = 0.01,
+    step: Annotated[float, option("The distance between thresholds.", metavar="X")] = 0.01,
     bootstrap: Annotated[
-        int | None, option("Rounds, for intervals; 1000 when files are compared.", min=0)
+        int | None,
+        option("Rounds, for intervals; 1000 when files are compared.", min=0, metavar="N"),
     ] = None,
     papers: Annotated[bool, option("Add the measures of the methods' papers.", "--papers")] = False,
     roots: Annotated[bool, option("Count GO's roots, as cafaeval does.", "--roots")] = False,
     flat: Annotated[bool, option("Take terms as labels without a hierarchy.", "--flat")] = False,
     evidence: Annotated[
-        str | None, option("Codes that count: curated, experimental, all, or IDA,IMP,...")
+        str | None,
+        option("Codes that count: curated, experimental, all, or IDA,IMP,...", metavar="CODES"),
     ] = None,
-    taxon: Annotated[int | None, option("The organism, in a file of several.")] = None,
+    taxon: Annotated[
+        int | None, option("The organism, in a file of several.", metavar="ID")
+    ] = None,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:

@@ -14,7 +14,7 @@ def command(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Say why a protein got its predictions, or why it did not get a term."""
+    """Say why a protein got a term, or why it did not."""
     from guiltby.workflows.explain import explain
 
     explanation = explain(run, protein, " ".join(term or ()))

@@ -1,3 +1,4 @@
+from shlex import quote
 from typing import Annotated
 
 import typer
@@ -17,7 +18,9 @@ def command(
     string_version: Annotated[
         str | None, option("Another version of STRING.", metavar="12.0")
     ] = None,
-    string_taxon: Annotated[int | None, option("STRING's id for the organism.", min=1)] = None,
+    string_taxon: Annotated[
+        int | None, option("STRING's id for the organism.", min=1, metavar="ID")
+    ] = None,
     biogrid: Annotated[bool, option("Get BioGRID too.", "--biogrid")] = False,
     biogrid_release: Annotated[str | None, option("A fixed release.", metavar="4.4.226")] = None,
     address: Annotated[
@@ -30,25 +33,14 @@ def command(
     force: Force = False,
 ) -> None:
     """Download public data on an organism, and write a study.toml."""
-    from shlex import quote
-
+    options = dict(locals())
     from guiltby.workflows.fetch import fetch
 
+    options["organism"] = " ".join(organism)
+    options["addresses"] = parse_settings(options.pop("address"), "--address")
+    options["use"] = parse_settings(use, "--use")
     with showing_progress():
-        fetched = fetch(
-            " ".join(organism),
-            out=out,
-            go_release=go_release,
-            string=string,
-            string_version=string_version,
-            string_taxon=string_taxon,
-            biogrid=biogrid,
-            biogrid_release=biogrid_release,
-            addresses=parse_settings(address, "--address"),
-            use=parse_settings(use, "--use"),
-            refresh=refresh,
-            force=force,
-        )
+        fetched = fetch(**options)
     found, study = fetched.organism, quote(str(fetched.study_file))
     print(
         f"{found.name}, taxon {found.taxon}, proteome {found.proteome}" if found else "Swiss-Prot"

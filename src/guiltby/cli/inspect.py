@@ -8,7 +8,7 @@ from guiltby.core.inputs import Inputs
 
 @with_inputs
 def command(inputs: Inputs, as_json: AsJson = False) -> None:
-    """Show what was read, matched and dropped, and which methods can run."""
+    """Show what was read, matched and dropped. Also list the methods that can run."""
     from guiltby.workflows.inspect import inspect
 
     with showing_progress():

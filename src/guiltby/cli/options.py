@@ -22,16 +22,20 @@ def option(help: str, *names: str, metavar: str | None = None, **limits: Any) ->
     return typer.Option(*names, help=help, metavar=metavar, **limits)
 
 
+def _files(help: str) -> Any:
+    return option(help, metavar="FILE")
+
+
 Out = Annotated[Path, option("The folder for the results.", metavar="DIR")]
 RunFolder = Annotated[Path, typer.Argument(help="The folder of a finished run.", metavar="DIR")]
 Force = Annotated[bool, option("Replace earlier results in that folder.", "--force")]
-Seed = Annotated[int, option("The same inputs and seed give the same results.", min=0)]
+Seed = Annotated[int, option("The same inputs and seed give the same results.", min=0, metavar="N")]
 AsJson = Annotated[bool, option("Print JSON.", "--json")]
-Aspects = Annotated[str | None, option("The GO aspects to work on.", metavar="P,F,C")]
+Aspects = Annotated[str | None, option("The GO aspects to work on.", "--aspect", metavar="P,F,C")]
 MinScore = Annotated[float, option("The lowest score to write; 0 writes every pair.", metavar="X")]
-Constraints = Annotated[
-    list[Path] | None, option("GO's taxon constraints, and a taxonomy.", metavar="FILE")
-]
+Taxon = Annotated[int | None, option("The organism's NCBI taxon id.", min=1, metavar="ID")]
+Search = Annotated[str | None, option("auto, diamond, builtin or psiblast.", metavar="TOOL")]
+Constraints = Annotated[list[Path] | None, _files("GO's taxon constraints, and a taxonomy.")]
 Settings = Annotated[
     list[str] | None, option("A parameter; see `guiltby methods`.", "--set", metavar="KEY=VALUE")
 ]
@@ -42,10 +46,6 @@ def parse_settings(settings: list[str] | None, name: str = "--set") -> dict[str,
         if "=" not in setting:
             raise GuiltbyError(f"{name} takes KEY=VALUE, but got {setting!r}")
     return dict(setting.split("=", 1) for setting in settings or ())
-
-
-def _files(help: str) -> Any:
-    return option(help, metavar="FILE")
 
 
 def _inputs(
@@ -63,13 +63,15 @@ def _inputs(
     features: Annotated[list[str] | None, _files("Proteins by numbers, as embeddings.")] = None,
     ids: Annotated[list[str] | None, _files("Names of the same protein in a row.")] = None,
     evidence: Annotated[
-        str | None, option("Codes to train on: curated, experimental, all, or IDA,IMP,...")
+        str | None, option("Train on: curated, experimental, all, or IDA,IMP,...", metavar="CODES")
     ] = None,
     terms: Annotated[str | None, _files("The only terms to predict, one a line.")] = None,
     flat: Annotated[bool, option("Take terms as labels without a hierarchy.", "--flat")] = False,
-    taxon: Annotated[int | None, option("The organism's NCBI taxon id.")] = None,
-    search: Annotated[str | None, option("auto, diamond, builtin or psiblast.")] = None,
-    esm: Annotated[str | None, option("Add ESM-2 embeddings: 8M, 35M, 150M or a folder.")] = None,
+    taxon: Taxon = None,
+    search: Search = None,
+    esm: Annotated[
+        str | None, option("Add ESM-2 embeddings: 8M, 35M, 150M or a folder.", metavar="MODEL")
+    ] = None,
 ) -> "Inputs":
     given = dict(locals())
     from guiltby.formats.study_file import gather_inputs
@@ -79,7 +81,9 @@ def _inputs(
 
 @contextmanager
 def _resources(
-    workers: Annotated[int | None, option("Cores to use; all by default.", min=1)] = None,
+    workers: Annotated[
+        int | None, option("Cores to use; all by default.", min=1, metavar="N")
+    ] = None,
     scheduler: Annotated[str | None, option("A Dask scheduler.", metavar="ADDRESS")] = None,
 ) -> Iterator[None]:
     from guiltby.workflows.resources import resources

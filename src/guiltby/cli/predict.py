@@ -25,7 +25,7 @@ def command(
     out: Out,
     method: Annotated[str, option("See `guiltby methods`.", metavar="NAME")] = "ensemble",
     settings: Settings = None,
-    aspect: Aspects = None,
+    aspects: Aspects = None,
     targets: Annotated[
         Path | None, option("Write only these proteins, listed one a line.", metavar="FILE")
     ] = None,
@@ -43,21 +43,8 @@ def command(
     force: Force = False,
 ) -> None:
     """Predict new functions for the proteins of a study."""
+    options = dict(locals())
     from guiltby.workflows.predict import predict
 
-    run = predict(
-        inputs,
-        out,
-        method=method,
-        settings=parse_settings(settings),
-        aspects=aspect,
-        targets=targets,
-        model=model,
-        constraints=constraints,
-        spread=spread,
-        min_score=min_score,
-        raw=raw,
-        seed=seed,
-        force=force,
-    )
-    print_summary(run, out)
+    options["settings"] = parse_settings(settings)
+    print_summary(predict(options.pop("inputs"), **options), out)

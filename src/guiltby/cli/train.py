@@ -21,7 +21,7 @@ def command(
     inputs: Inputs,
     out: Annotated[Path, option("The folder for the model.", metavar="MODEL")],
     settings: Settings = None,
-    aspect: Aspects = None,
+    aspects: Aspects = None,
     seed: Seed = 0,
     force: Force = False,
 ) -> None:
@@ -30,7 +30,7 @@ def command(
     from guiltby.workflows.train import train
 
     settled = parse_settings(settings)
-    record = train(inputs, out, settings=settled, aspects=aspect, seed=seed, force=force).record
+    record = train(inputs, out, settings=settled, aspects=aspects, seed=seed, force=force).record
     counts = record["counts"]
     species = f" of {counts['species']:,} species" if counts["species"] else ""
     print(f"Learnt from {counts['proteins']:,} proteins{species}.")

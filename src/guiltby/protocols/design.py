@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from os import PathLike
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -14,13 +14,12 @@ from guiltby.core.errors import GuiltbyError
 from guiltby.core.events import notify
 from guiltby.core.ontology import ASPECT_NAMES
 from guiltby.core.study import FEWEST_PROTEINS, Study
+from guiltby.formats.files import Readable
 from guiltby.formats.identifiers.lookup import match_names
 from guiltby.formats.study import annotations_for, read_protein_list
 from guiltby.protocols.folds import annotated, cross_validation, leave_one_out, masked_by_network
 from guiltby.protocols.split import Split, holdout
 from guiltby.protocols.time_split import cut_at, time_split
-
-File: TypeAlias = str | PathLike[str]
 
 FOLDS = 5
 FLATTERS = (
@@ -63,9 +62,9 @@ class Design:
     repeats: int = 1
     homologues: bool = False
     leave_one_out: bool = False
-    test: File | list[str] | None = None
+    test: str | PathLike[str] | list[str] | None = None
     mask: int | None = None
-    later: File | list[File] | Annotations | None = None
+    later: Readable | Sequence[Readable] | Annotations | None = None
     date: str | datetime.date | None = None
 
     def __post_init__(self) -> None:
@@ -134,7 +133,7 @@ class Design:
         return Plan([split], words, f"{REVISED_DATES} {LATER_EVIDENCE}")
 
 
-def _listed(test: File | list[str], study: Study) -> Indices:
+def _listed(test: str | PathLike[str] | list[str], study: Study) -> Indices:
     if isinstance(test, str | PathLike):
         proteins, unmatched = read_protein_list(test, study)
     else:

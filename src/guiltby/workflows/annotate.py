@@ -1,7 +1,7 @@
 """Apply a trained model to a new proteome."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,13 +14,16 @@ from guiltby.core.errors import GuiltbyError
 from guiltby.core.events import collecting_notices, track
 from guiltby.core.jobs import run_jobs, single_threaded_blas
 from guiltby.core.run import LOWEST_KEPT, Run
+from guiltby.formats.atomic import refuse_to_replace
 from guiltby.formats.fasta import read_fasta
 from guiltby.formats.model import read_query_hits
+from guiltby.formats.run import RECORD
 from guiltby.formats.study import load_study
 from guiltby.formats.study_file import gather_inputs
+from guiltby.workflows.files import File, Files
 from guiltby.workflows.memory import refuse_if_too_large
-from guiltby.workflows.model import File, Files, TrainedModel, as_constraints, open_model
-from guiltby.workflows.runs import Output, finish_run
+from guiltby.workflows.model import TrainedModel, as_constraints, open_model
+from guiltby.workflows.runs import finish_run, run_output
 
 
 def annotate(
@@ -44,8 +47,11 @@ def annotate(
     `hits` of these proteins in the model's training sequences replace the search. `features`
     are needed if the model was trained with some, and `esm` says where its ESM-2 folder now is.
     """
-    output = Output(None if out is None else Path(out), min_score, force=force)
-    with collecting_notices() as notices, single_threaded_blas():
+    with (
+        run_output(out, min_score, force=force) as output,
+        collecting_notices() as notices,
+        single_threaded_blas(),
+    ):
         inputs = gather_inputs(
             sequences=fasta, hits=hits, features=features, ids=ids, taxon=taxon, search=search
         )
@@ -75,26 +81,29 @@ def annotate(
 
 def annotate_each(
     fastas: Sequence[File], model: TrainedModel | File, out: File, **options: Any
-) -> Iterator[tuple[Path, Run]]:
+) -> list[Path]:
     """Annotate several proteomes as jobs, each into a folder of `out` that is named after it.
 
-    The `options` are those of `annotate`. A cluster's workers must see the same files.
+    It returns those folders. The `options` are those of `annotate`. A cluster's workers must see
+    the same files.
     """
     if options.get("hits"):
         raise GuiltbyError("--hits belongs to one FASTA file, but several were given")
     folders = _folders([Path(each) for each in fastas], Path(out))
     # A fault in the last file should not wait for the searches of all the others.
     for folder, fasta in folders.items():
-        Output(folder, options.get("min_score", LOWEST_KEPT), force=options.get("force", False))
+        refuse_to_replace(folder, [RECORD], force=options.get("force", False))
         read_fasta(fasta)
     options["constraints"] = as_constraints(options.get("constraints"))
     pairs = [(fasta.absolute(), folder.absolute()) for folder, fasta in folders.items()]
-    job = partial(_annotate_pair, open_model(model), options)
-    return zip(folders, run_jobs(job, pairs, "Proteomes", wide=True), strict=True)
+    job = partial(_write_run, open_model(model), options)
+    list(run_jobs(job, pairs, "Proteomes", wide=True))
+    return list(folders)
 
 
-def _annotate_pair(model: TrainedModel, options: Mapping[str, Any], pair: tuple[Path, Path]) -> Run:
-    return annotate(pair[0], model, pair[1], **options)
+def _write_run(model: TrainedModel, options: Mapping[str, Any], pair: tuple[Path, Path]) -> None:
+    """A run holds the model's whole reference, so it does not travel back."""
+    annotate(pair[0], model, pair[1], **options)
 
 
 def _folders(fastas: Sequence[Path], out: Path) -> dict[Path, Path]:

@@ -1,7 +1,6 @@
 """Compare methods on the same splits."""
 
 import datetime
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, fields
 from os import fspath
@@ -14,21 +13,22 @@ from guiltby.core.errors import GuiltbyError
 from guiltby.core.events import collecting_notices, notify
 from guiltby.core.jobs import single_threaded_blas
 from guiltby.core.study import Study
-from guiltby.formats.atomic import atomic_outputs, refuse_to_replace
+from guiltby.formats.bundle import write_record
 from guiltby.formats.spreadsheet import write_for_people
 from guiltby.formats.study_file import StudyFile
 from guiltby.protocols.circular import circular_codes
 from guiltby.protocols.compare import Contest
 from guiltby.protocols.comparison import Comparison
-from guiltby.protocols.design import Design, File
+from guiltby.protocols.design import Design
 from guiltby.protocols.diagnostics import Diagnostics
 from guiltby.protocols.entrants import Entrant, Methods, checked_label, entrants
 from guiltby.protocols.outcome import Outcome
 from guiltby.protocols.outside import count_unscored, export_split, fingerprint, read_outside
 from guiltby.protocols.split import NOT_CIRCULAR, Split
 from guiltby.workflows.aspects import chosen_aspects
+from guiltby.workflows.files import File, staged
 from guiltby.workflows.memory import refuse_if_too_large
-from guiltby.workflows.study import read_study
+from guiltby.workflows.study import read_study, say_if_uncurated
 
 OUTPUTS = "benchmark.json", "benchmark.tsv", "terms.tsv", "report.html"
 RECORD, TABLE, TERMS, PAGE = OUTPUTS
@@ -68,38 +68,40 @@ def benchmark(
     design = Design(**{field.name: given[field.name] for field in fields(Design)})
     if export_folds and leave_one_out:
         raise GuiltbyError("--leave-one-out has no folds to export")
-    if out is not None:
-        refuse_to_replace(Path(out), OUTPUTS, force=force)
-    elif export_folds or figures:
+    if out is None and (export_folds or figures):
         raise GuiltbyError("folds and figures are written to `out`, so it must be given")
     if methods is None:
         methods = "votes" if leave_one_out else "baselines" if scores or export_folds else "default"
     outside = {checked_label(label): fspath(path) for label, path in (scores or {}).items()}
-    with collecting_notices() as notices, single_threaded_blas():
+    with (
+        staged(out, OUTPUTS, record=RECORD, force=force) as folder,
+        collecting_notices() as notices,
+        single_threaded_blas(),
+    ):
         study = study if isinstance(study, Study) else read_study(study)
         refuse_if_too_large(study)
+        say_if_uncurated(study)
         field = entrants(methods, study.evidence, settings or {}, seed)
         if repeated := outside.keys() & {each.label for each in field}:
             raise GuiltbyError(f"{min(repeated)!r} is the label of both a method and --scores")
         wanted, plan = chosen_aspects(study, aspects), design.plan(study, seed)
         contest, tested = Contest(plan.splits, raw, bootstrap, seed), plan.testable(wanted)
         outcomes = [*_judge(contest, outside, tested), *_run(contest, field, tested)]
-    if not outcomes:
-        raise GuiltbyError("no method is left to measure; name one with --method")
-    circular = circular_codes(study.evidence) & study.codes
-    record = {
-        "guiltby": __version__,
-        "options": design.describe() | {"raw": raw, "bootstrap": bootstrap, "seed": seed},
-        "methods": {each.label: each.describe() for each in field},
-        "scores": outside,
-        "inputs": [asdict(file) for file in study.files],
-        "splits": {"count": len(plan.splits), "sha256": fingerprint(plan.splits)},
-        "circular_codes": sorted(circular) * any(o.group == NOT_CIRCULAR for o in outcomes),
-    }
-    measure = "average_precision" if raw else "fmax"
-    comparison = Comparison(outcomes, measure, plan.words, plan.caveat, record, notices)
-    if out is not None:
-        with atomic_outputs(Path(out), record=RECORD, force=force) as folder:
+        if not outcomes:
+            raise GuiltbyError("no method is left to measure; name one with --method")
+        circular = circular_codes(study.evidence) & study.codes
+        record = {
+            "guiltby": __version__,
+            "options": design.describe() | {"raw": raw, "bootstrap": bootstrap, "seed": seed},
+            "methods": {each.label: each.describe() for each in field},
+            "scores": outside,
+            "inputs": [asdict(file) for file in study.files],
+            "splits": {"count": len(plan.splits), "sha256": fingerprint(plan.splits)},
+            "circular_codes": sorted(circular) * any(o.group == NOT_CIRCULAR for o in outcomes),
+        }
+        measure = "average_precision" if raw else "fmax"
+        comparison = Comparison(outcomes, measure, plan.words, plan.caveat, record, notices)
+        if folder:
             _write(comparison, plan.splits[0], folder, figures)
             for split in plan.splits if export_folds else ():
                 export_split(split, folder)
@@ -136,4 +138,4 @@ def _write(comparison: Comparison, split: Split, folder: Path, figures: bool) ->
         (folder / f"{drawing.name}.svg").write_text(drawing.svg, encoding="utf-8")
     write_for_people(comparison.to_frame(), folder / TABLE)
     write_for_people(comparison.per_term(split.study.ontology), folder / TERMS)
-    (folder / RECORD).write_text(json.dumps(comparison.to_dict(), indent=2), encoding="utf-8")
+    write_record(folder / RECORD, comparison.to_dict())

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import guiltby
 from guiltby.core.run import Run
-from guiltby.workflows.model import File
+from guiltby.workflows.files import File
 from guiltby.workflows.predict import predict
 
 EXAMPLE = Path(guiltby.__file__).parent / "example" / "study.toml"

@@ -26,8 +26,8 @@ from guiltby.measures.information import information_accretion
 from guiltby.measures.paper_figures import PaperFigures
 from guiltby.measures.summary import Summary, summarize
 from guiltby.measures.truth import Truth, by_name
+from guiltby.workflows.files import File
 
-File: TypeAlias = str | PathLike[str]
 Predictions: TypeAlias = File | Scores
 _Stated: TypeAlias = Statements | Annotations
 

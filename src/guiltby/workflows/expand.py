@@ -14,7 +14,6 @@ from guiltby.core.jobs import single_threaded_blas
 from guiltby.core.study import FileReport, Study
 from guiltby.evidence.homology import homology
 from guiltby.evidence.kernels import homologues
-from guiltby.formats.atomic import atomic_outputs, refuse_to_replace
 from guiltby.formats.bundle import write_record
 from guiltby.formats.files import InputFile
 from guiltby.formats.identifiers.lookup import match_names
@@ -25,19 +24,20 @@ from guiltby.formats.study_file import StudyFile
 from guiltby.methods.expansion.result import Expansion
 from guiltby.methods.needs import Need, require
 from guiltby.report.expansion import expansion_report
+from guiltby.workflows.files import File, staged
 from guiltby.workflows.study import read_study
 
 FORMAT_VERSION = 1
 TABLE = "ranking.tsv"
 FEWEST_GENES = 3
 
-Genes = str | PathLike[str] | Sequence[str]
+Genes = File | Sequence[str]
 
 
 def expand(
     genes: Genes,
     study: Study | StudyFile,
-    out: str | PathLike[str] | None = None,
+    out: File | None = None,
     *,
     seed: int = 0,
     force: bool = False,
@@ -46,9 +46,11 @@ def expand(
 
     `genes` is a file or a list of names. The study's annotations are used only for their names.
     """
-    if out is not None:
-        refuse_to_replace(Path(out), (TABLE, PAGE, RECORD), force=force)
-    with collecting_notices() as notices, single_threaded_blas():
+    with (
+        staged(out, (TABLE, PAGE, RECORD), record=RECORD, force=force) as folder,
+        collecting_notices() as notices,
+        single_threaded_blas(),
+    ):
         study = study if isinstance(study, Study) else read_study(study)
         evidence = study.evidence
         require(evidence, "expand", *Need)
@@ -68,8 +70,7 @@ def expand(
             "notices": notices,
         }
         expansion = Expansion.of(study, found, seed, about)
-    if out is not None:
-        with atomic_outputs(Path(out), record=RECORD, force=force) as folder:
+        if folder:
             write_for_people(expansion.to_frame(), folder / TABLE)
             (folder / PAGE).write_text(expansion_report(expansion), encoding="utf-8")
             write_record(folder / RECORD, expansion.record)

@@ -1,25 +1,23 @@
 """Pass a finished run on to other programs."""
 
 from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
-from guiltby.core.arrays import Mask, Sparse, kept, mask_of, row_of_each_entry
+from guiltby.core.arrays import Sparse, kept, mask_of, row_of_each_entry
 from guiltby.core.errors import GuiltbyError, unknown_choice
 from guiltby.core.events import notify
-from guiltby.core.ontology import Ontology
 from guiltby.core.run import LOWEST_KEPT, Run
+from guiltby.formats.annotations.terms import read_term_list
 from guiltby.formats.atomic import atomic_file
 from guiltby.formats.exports import WRITERS
 from guiltby.formats.exports.calls import Calls
-from guiltby.formats.ontology import read_ontology
+from guiltby.formats.files import InputFile
 from guiltby.formats.run import open_run
 from guiltby.measures.propagation import propagate_scores
+from guiltby.workflows.files import File
 from guiltby.workflows.names import protein_named
-
-File = str | PathLike[str]
 
 
 def export(
@@ -37,7 +35,7 @@ def export(
     """Write the calls of a run, or of its folder, to the file `out`.
 
     Calls are cut at the run's recommended cut-offs, unless `min_probability` is given. `slim` is
-    an OBO file to whose terms they are mapped. `with_known` adds the training annotations.
+    an OBO file or a list, to whose terms they are mapped. `with_known` adds the known terms.
     """
     out, format = Path(out), format.lower()
     names = [protein] if isinstance(protein, str) else protein or ()
@@ -54,7 +52,7 @@ def export(
     matrix = kept(matrix, mask_of(shown, len(run.study))[row_of_each_entry(matrix)])
     terms = ~ontology.roots
     if slim is not None:
-        terms = _slim_terms(Path(slim), ontology)
+        terms &= mask_of(read_term_list(InputFile.of(slim, "slim"), ontology), len(ontology))
         matrix = propagate_scores(matrix, ontology, np.arange(len(ontology)))
     calls = Calls(run, kept(matrix, terms[matrix.indices]), terms, proteins, taxon)
     if not calls.matrix.nnz:
@@ -88,13 +86,3 @@ def _reaching(run: Run, lowest: float | None, *, everything: bool) -> Sparse:
         own = by_protein if lowest is None else np.where(np.isinf(by_protein), np.inf, lowest)
         cutoffs[here] = own[row_of_each_entry(found)[here]]
     return kept(found, found.data >= cutoffs)
-
-
-def _slim_terms(path: Path, ontology: Ontology) -> Mask:
-    listed = read_ontology(path).ids
-    current = [new for term in listed for new in ontology.replacements.get(term, (term,))]
-    places = [ontology.index[term] for term in current if term in ontology.index]
-    terms = mask_of(np.array(places, dtype=int), len(ontology)) & ~ontology.roots
-    if not terms.any():
-        raise GuiltbyError(f"has no term of the run's ontology, but has {listed[0]}", path=path)
-    return terms

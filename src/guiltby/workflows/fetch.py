@@ -1,11 +1,10 @@
 """From an organism's name to a folder of public data with a `study.toml`."""
 
-import json
 import re
 import shutil
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
-from os import PathLike, fspath
+from os import fspath
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +17,7 @@ from guiltby.core.inputs import Inputs, Source
 from guiltby.core.study import FEWEST_PROTEINS
 from guiltby.formats.annotations import read_annotations
 from guiltby.formats.atomic import atomic_outputs, refuse_to_replace
+from guiltby.formats.bundle import write_record
 from guiltby.formats.ontology import read_ontology
 from guiltby.formats.study_file import write_study_file
 from guiltby.sources import biogrid as biogrid_source
@@ -27,6 +27,7 @@ from guiltby.sources.content import packing
 from guiltby.sources.downloads import Download, Downloader
 from guiltby.sources.organisms import Organism
 from guiltby.sources.web import open_client
+from guiltby.workflows.files import File
 
 if TYPE_CHECKING:
     import polars as pl
@@ -61,7 +62,7 @@ class Fetched:
 def fetch(
     organism: str | int,
     *,
-    out: str | PathLike[str],
+    out: File,
     go_release: str | None = None,
     string: bool = True,
     string_version: str | None = None,
@@ -69,7 +70,7 @@ def fetch(
     biogrid: bool = False,
     biogrid_release: str | None = None,
     addresses: Mapping[str, str] | None = None,
-    use: Mapping[str, str | PathLike[str]] | None = None,
+    use: Mapping[str, File] | None = None,
     refresh: bool = False,
     force: bool = False,
 ) -> Fetched:
@@ -212,4 +213,4 @@ def _rows(downloads: tuple[Download, ...] | list[Download]) -> list[dict[str, st
 def _write_record(path: Path, organism: Organism | None, downloads: list[Download]) -> None:
     about = organism and {key: asdict(organism)[key] for key in ("name", "taxon", "proteome")}
     record = {"format": 1, "guiltby": __version__, "organism": about, "files": _rows(downloads)}
-    path.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+    write_record(path, record)

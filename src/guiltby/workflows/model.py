@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -24,9 +23,7 @@ from guiltby.methods.ensemble.adjusted import WithinSpecies
 from guiltby.methods.ensemble.stored import StoredEnsemble
 from guiltby.methods.predictor import Predictor
 from guiltby.workflows.aspects import chosen_aspects
-
-File = str | PathLike[str]
-Files = File | Sequence[File] | None
+from guiltby.workflows.files import File, Files
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +94,7 @@ class TrainedModel:
         return evidence
 
 
-def open_model(model: "TrainedModel | File") -> TrainedModel:
+def open_model(model: TrainedModel | File) -> TrainedModel:
     """Open the folder that `train` wrote. It holds only data, so nothing in it is executed."""
     if isinstance(model, TrainedModel):
         return model

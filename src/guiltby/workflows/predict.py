@@ -21,9 +21,10 @@ from guiltby.methods.predictor import fit_predictor
 from guiltby.methods.protocol import Method
 from guiltby.methods.registry import make_method
 from guiltby.workflows.aspects import chosen_aspects
+from guiltby.workflows.files import File, Files
 from guiltby.workflows.memory import refuse_if_too_large
-from guiltby.workflows.model import File, Files, TrainedModel, open_model
-from guiltby.workflows.runs import Output, finish_run
+from guiltby.workflows.model import TrainedModel, open_model
+from guiltby.workflows.runs import finish_run, run_output
 from guiltby.workflows.study import read_study
 from guiltby.workflows.with_model import run_without_labels, with_model_as_source
 
@@ -52,8 +53,11 @@ def predict(
     scores, within any taxon `constraints`, and may `spread` them over the study's networks.
     `min_score` and `raw` shape only the scores file.
     """
-    output = Output(None if out is None else Path(out), min_score, raw, force)
-    with collecting_notices() as notices, single_threaded_blas():
+    with (
+        run_output(out, min_score, raw=raw, force=force) as output,
+        collecting_notices() as notices,
+        single_threaded_blas(),
+    ):
         study = study if isinstance(study, Study) else read_study(study)
         refuse_if_too_large(study)
         name = method if isinstance(method, str) else type(method).__name__

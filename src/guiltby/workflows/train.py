@@ -17,15 +17,16 @@ from guiltby.core.study import Study
 from guiltby.evidence.embeddings import with_embeddings
 from guiltby.evidence.homology import homology
 from guiltby.formats import model as files
-from guiltby.formats.atomic import atomic_outputs, refuse_to_replace
 from guiltby.formats.study import load_study
 from guiltby.formats.study_file import StudyFile, gather_inputs
 from guiltby.methods.ensemble.method import Ensemble
 from guiltby.methods.ensemble.stored import StoredEnsemble
 from guiltby.methods.registry import make_method
 from guiltby.workflows.aspects import chosen_aspects
+from guiltby.workflows.files import File, staged
 from guiltby.workflows.memory import refuse_if_too_large
-from guiltby.workflows.model import File, TrainedModel
+from guiltby.workflows.model import TrainedModel
+from guiltby.workflows.study import say_if_uncurated
 
 
 def train(
@@ -43,9 +44,11 @@ def train(
     `esm` names an ESM-2 model whose embeddings become evidence, if the study file names none.
     `settings` are parameters of the ensemble.
     """
-    if out is not None:
-        refuse_to_replace(Path(out), files.MODEL_FILES, force=force)
-    with collecting_notices() as notices, single_threaded_blas():
+    with (
+        staged(out, files.MODEL_FILES, record=files.RECORD, force=force) as folder,
+        collecting_notices() as notices,
+        single_threaded_blas(),
+    ):
         if not isinstance(study, Study):
             inputs = gather_inputs(study)
             study, esm = load_study(inputs), esm or inputs.esm
@@ -53,6 +56,7 @@ def train(
         reference = reference_of(study)
         refuse_if_too_large(reference)
         _say_what_is_left_out(study, reference)
+        say_if_uncurated(reference)
         learnable = chosen_aspects(reference, aspects)
         method = cast(Ensemble, make_method("ensemble", reference.evidence, settings, seed=seed))
         evidence = with_embeddings(reference.evidence, esm) if esm else reference.evidence
@@ -61,11 +65,10 @@ def train(
             aspect: StoredEnsemble.fit(method, reference.focus(aspect))
             for aspect in track(learnable, "Training", len(learnable))
         }
-    if esm and Path(esm).expanduser().is_dir():
-        esm = str(Path(esm).expanduser().absolute())
-    record = _record(reference, ensembles) | {"esm": esm, "notices": notices}
-    if out is not None:
-        with atomic_outputs(Path(out), record=files.RECORD, force=force) as folder:
+        if esm and Path(esm).expanduser().is_dir():
+            esm = str(Path(esm).expanduser().absolute())
+        record = _record(reference, ensembles) | {"esm": esm, "notices": notices}
+        if folder:
             files.write_model(folder, record, reference, ensembles)
     # What was derived for training would only weigh on the model.
     return TrainedModel(record, replace(reference, evidence=replace(reference.evidence)), ensembles)

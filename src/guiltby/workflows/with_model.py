@@ -17,7 +17,8 @@ from guiltby.evidence.networks import all_networks
 from guiltby.formats.identifiers.names import species
 from guiltby.methods.ensemble.spreading import Spreading
 from guiltby.methods.predictor import Predictor
-from guiltby.workflows.model import File, Files, TrainedModel, open_model
+from guiltby.workflows.files import File, Files
+from guiltby.workflows.model import TrainedModel, open_model
 from guiltby.workflows.runs import Output, finish_run
 
 MODEL = "model"
