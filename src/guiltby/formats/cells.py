@@ -14,9 +14,11 @@ MISSING = (
 """In lower case, and for numbers and labels only: NA and nan are also genes."""
 MEASUREMENT = r"^(?![1-9]\d*\.0$)-?\d*[.,]\d+([eE].\d+)?$"
 """A number with decimals. 7157.0 is none, but a gene's number that has passed through pandas."""
-THOUSANDS = r"^-?[1-9]\d{0,2}(,\d{3})+$"
+THOUSANDS = r"^-?[1-9]\d{0,2}([.,]\d{3})+$"
 
-_NUMBER = re.compile(r"[-+\u2212]?(\d[\d.,]*|[.,]\d+)(e[-+]?\d+| ?%)?|[-+]?inf", re.IGNORECASE)
+_SPACED = r"[1-9]\d{0,2}(\s\d{3})+([.,]\d+)?"
+"""Spaces can only mark thousands."""
+_NUMBER = re.compile(rf"(?i)[-+\u2212]?(\d[\d.,]*|[.,]\d+|{_SPACED})(e[-+]?\d+| ?%)?|[-+]?inf")
 
 
 def is_number(cell: str) -> bool:
@@ -40,6 +42,8 @@ def is_missing(cell: pl.Expr) -> pl.Expr:
 def as_number(cell: pl.Expr) -> pl.Expr:
     """NaN for a gap, and null for text. Takes decimal commas, a typeset minus and percentages."""
     digits = cell.str.replace_many({",": ".", "\u2212": "-"}).str.strip_chars_end("% ")
+    spaced = digits.str.contains(f"^-?{_SPACED}$")
+    digits = pl.when(spaced).then(digits.str.replace_all(r"\s", "")).otherwise(digits)
     number = digits.cast(pl.Float64, strict=False)
     number = pl.when(cell.str.ends_with("%")).then(number / 100).otherwise(number)
     return pl.when(is_missing(cell)).then(float("nan")).otherwise(number)

@@ -42,16 +42,15 @@ class InputFile:
     def chunks(self) -> Iterator[bytes]:
         """The content in whole lines, each ended by a line feed except perhaps the last."""
         total, packed = 0, locate(self.path)[0].stat().st_size
-        buffer = memoryview(bytearray(CHUNK_BYTES))  # Fresh memory costs more than the reading.
         with unpacking(self.path), open_bytes(self.path) as stream, stream:
-            while size := stream.readinto(buffer):
-                rest = stream.readline(limits.LINE_BYTES)
-                chunk = b"".join((buffer[:size], rest))
+            while chunk := stream.read(CHUNK_BYTES):
                 if not total:
                     chunk = chunk.removeprefix(BOM_UTF8)
                     self._require_text(chunk)
+                rest = stream.readline(limits.LINE_BYTES)
                 if len(rest) == limits.LINE_BYTES:
                     raise self.error(f"has a line of over {limits.LINE_BYTES >> 20} MB, the limit")
+                chunk += rest
                 total += len(chunk)
                 if total > limits.UNPACKED_BYTES:
                     raise self.error(f"unpacks to over {limits.UNPACKED_BYTES >> 30} GB, the limit")

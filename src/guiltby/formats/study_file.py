@@ -41,7 +41,7 @@ def _read(path: Path) -> Inputs:
         path /= "study.toml"
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        if (version := table.pop("format", FORMAT)) != FORMAT:
+        if (version := _typed("format", table.pop("format", FORMAT), int)) != FORMAT:
             raise GuiltbyError(f"has format {version!r}, but this version reads format {FORMAT}")
         if not table:
             raise GuiltbyError("names no files")
@@ -49,8 +49,10 @@ def _read(path: Path) -> Inputs:
     except OSError as error:
         raise GuiltbyError((error.strerror or "cannot be read").lower(), path=path) from error
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        hint = "data files go after options such as --network"
-        raise GuiltbyError(f"is not a study.toml ({error}); {hint}", path=path) from error
+        problem = f"is not a study.toml ({error}); data files go after options such as --network"
+        if path.suffix == ".toml":
+            problem = f"is not valid TOML ({error}); put text in quotes, and write paths with /"
+        raise GuiltbyError(problem, path=path) from error
     except GuiltbyError as error:
         raise GuiltbyError(str(error), path=path) from error
 
@@ -98,6 +100,8 @@ def _path(key: str, value: Any, folder: Path) -> Path:
         value = value["path"]
     if not isinstance(value, str | os.PathLike) or "\0" in str(value):
         raise GuiltbyError(f"{key} must be the path of a file, not {value!r}")
+    if re.search(r"[\b\t\n\f\r]", str(value)) and not (folder / value).exists():
+        raise GuiltbyError(f"a backslash has changed the path {value!r}; write it with /")
     return folder / os.path.expanduser(value)  # noqa: PTH111 (leaves an unknown ~name alone)
 
 

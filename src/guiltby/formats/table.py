@@ -226,18 +226,28 @@ class Table:
     def numbers(self, frame: pl.DataFrame, *names: str) -> pl.DataFrame:
         """Turn text columns into floats: NaN where a value is missing, null where it is no number.
 
-        A decimal comma is understood; a comma that may as well mark thousands is refused.
+        A decimal comma is understood; a comma or point that may mark thousands is refused.
         """
         text = frame.select(names)
         plain = text.cast(pl.Float64, strict=False)
         odd = [name for name in names if plain[name].null_count() > text[name].null_count()]
+        self._refuse_thousands(text if self.separator == ";" else text.select(odd))
         frame = frame.with_columns(plain.drop(odd).fill_null(float("nan")).get_columns())
         if not odd:
             return frame
-        commas = pl.concat([text[name].filter(text[name].str.contains(",")) for name in odd])
-        if self.separator != ";" and len(commas) and commas.str.contains(cells.THOUSANDS).all():
+        return frame.with_columns(cells.as_number(pl.col(name)).alias(name) for name in odd)
+
+    def _refuse_thousands(self, text: pl.DataFrame) -> None:
+        """Between semicolons the comma marks decimals, and it is the point that is in doubt."""
+        if text.is_empty():
+            return
+        values = pl.concat(text.get_columns())
+        mark, name = (".", "point") if self.separator == ";" else (",", "comma")
+        marked = values.filter(values.str.contains(mark, literal=True))
+        # Where points give three decimals, small numbers have them too.
+        in_doubt = mark == "," or values.str.contains(r"^[1-9]\d{0,2}$").any()
+        if len(marked) and in_doubt and marked.str.contains(cells.THOUSANDS).all():
             raise self.file.error(
-                f"the comma in {commas[0]!r} may mark decimals or thousands; "
+                f"the {name} in {marked[0]!r} may mark decimals or thousands; "
                 "save the numbers without thousands separators"
             )
-        return frame.with_columns(cells.as_number(pl.col(name)).alias(name) for name in odd)

@@ -95,11 +95,33 @@ def test_several_terms_in_a_row_are_all_read(tmp_path, content):
         f"P1\t{A}\n" * 400 + f"P2\t{B}\tNOT|enables\n",
         f"gene\tqualifier\tterm\nP1\tenables\t{A}\nP2\tnot enables\t{B}\n",
         f"gene\tterm\tnegated\nP1\t{A}\tFALSE\nP2\t{B}\tTRUE\n",
+        f"gene\tterm\tnegation\nP1\t{A}\t\nP2\t{B}\tNOT|enables\n",
+        f"gene\tterm\tnot\nP1\t{A}\t0.0\nP2\t{B}\t1.0\n",
+        f"gene\tterm\tnot\nP1\t{A}\t-\nP2\t{B}\tx\n",
     ],
-    ids=range(4),
+    ids=range(7),
 )
 def test_not_is_never_a_positive_in_a_plain_table(tmp_path, content):
     assert set(said(read(tmp_path, content))) == {("P1", A, "plain"), ("P2", B, "NOT plain")}
+
+
+def test_a_denial_that_is_not_understood_is_refused(tmp_path):
+    with pytest.raises(GuiltbyError, match=r"line 2: neither yes nor no in column 3 \(negated\)"):
+        read(tmp_path, f"gene;term;negated\nP1;{A};FALSCH\nP2;{B};WAHR\n")
+
+
+@pytest.mark.parametrize(
+    ("date", "expected"),
+    [
+        *((date, 20200131) for date in ("2020-01-31", "2020/01/31", "2020-01-31 00:00:00")),
+        *((date, 0) for date in ("31-01-2020", "31012020", "19012020", "01/02/2020", "43861")),
+    ],
+)
+def test_a_date_is_read_year_first_or_else_reported(tmp_path, date, expected):
+    rows = [["gene", "term", "date"], ["P1", A, "20190505"], ["P2", B, date], ["P3", C, "NA"]]
+    with collecting_notices() as notices:
+        assert read(tmp_path, rows).date.tolist() == [20190505, expected, 0]
+    assert [f"{date!r} (line 3)" in each for each in notices] == ([] if expected else [True])
 
 
 def test_flat_labels_may_be_mixed_listed_and_in_either_case(tmp_path):

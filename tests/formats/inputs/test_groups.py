@@ -26,6 +26,13 @@ def test_domtblout_has_the_protein_on_either_side(tmp_path, program, footer):
     assert read(tmp_path, "domains", "# target name\n" + rows) == {("g1", "PF00069")}
 
 
+@pytest.mark.parametrize(("title", "separator"), [("Our domains, May\n", " "), ("", "\t")])
+def test_domtblout_that_has_been_edited(tmp_path, title, separator):
+    rows = [domtblout("Kinase PF00069.25", f"g{i} -", 10**-i).split() for i in (2, 4, 6)]
+    found = read(tmp_path, "domains", title + lab.text(rows, separator))
+    assert found == {("g4", "PF00069"), ("g6", "PF00069")}
+
+
 NATIVE = {
     "InterProScan": (
         "domains",
@@ -101,12 +108,17 @@ def test_one_complex_a_line(tmp_path, sizes, named):
         f"OG0000001\t{IDS[2]}\t\tw2\n",
         f"{IDS[0]} OG0000000 yeast\n{IDS[1]} OG0000000 yeast\n{IDS[2]} OG0000001 yeast\n"
         "f1 OG0000000 fly\nw1 OG0000000 worm\nw2 OG0000001 worm\n",
+        f'Table 2. Our groups\nOrthogroup,yeast,fly,worm\nG0,"{IDS[0]}, {IDS[1]}",f1,w1\n'
+        f"G1,{IDS[2]},,w2\n",
+        f"orthogroup\tgene_id\tspecies\nG0\t{IDS[0]}\tyeast\nG0\t{IDS[1]}\tyeast\n"
+        f"G1\t{IDS[2]}\tyeast\nG0\tf1\tfly\nG0\tw1\tworm\nG1\tw2\tworm\n",
     ],
-    ids=["OrthoFinder", "plain"],
+    ids=["OrthoFinder", "plain", "OrthoFinder from a spreadsheet", "plain, group first"],
 )
 def test_other_species_give_a_profile_and_no_proteins(tmp_path, content):
     study = study_from(tmp_path, orthologs=content)
-    assert members(study) == {(IDS[i], f"OG000000{i // 2}") for i in range(3)}
+    stem = "OG000000" if "OG0" in content else "G"
+    assert members(study) == {(IDS[i], f"{stem}{i // 2}") for i in range(3)}
     assert study.evidence.groups[0].species.toarray().tolist() == [[1, 1], [0, 1]]
     assert len(study) == len(lab.ANNOTATED)
 

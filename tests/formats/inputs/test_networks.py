@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from guiltby import GuiltbyError, read_study
+from guiltby.core.events import collecting_notices
 from guiltby.formats.networks import string
 from tests.formats import lab
 from tests.formats.lab import IDS, ORFS, TABLES, links, write
@@ -19,6 +20,26 @@ def read(folder, content, settings="", **options):
 def chain(heading, weights):
     rows = [[f"A{i:03}", f"A{i + 1:03}", weight] for i, weight in enumerate(weights)]
     return [["a", "b", heading], *rows] if heading else rows
+
+
+@pytest.mark.parametrize("space", [" ", "\xa0", "\u202f"])
+def test_spaces_mark_thousands(tmp_path, space):
+    rows = lab.text(chain("score", [f"1{space}000", f"2{space}000,0", 500]), ";")
+    assert list(links(read(tmp_path, rows)).values()) == [0.5, 1, 0.25]
+
+
+def test_a_point_that_may_mark_thousands_is_refused(tmp_path):
+    with pytest.raises(GuiltbyError, match=r"'1\.000' may mark decimals or thousands"):
+        read(tmp_path, lab.text(chain("score", ["1.000", "2.000", 500]), ";"))
+    decimals = lab.text(chain("score", ["1.000", "2.000", "4.000"]), ";")
+    assert list(links(read(tmp_path, decimals)).values()) == [0.25, 0.5, 1]
+
+
+def test_weights_in_words_are_not_passed_over_in_silence(tmp_path):
+    with collecting_notices() as notices:
+        study = read(tmp_path, chain("confidence", ["high", "low", "high"]))
+    assert set(links(study).values()) == {1}
+    assert "column 3 (confidence) holds no numbers" in notices[0]
 
 
 def test_a_pair_keeps_its_highest_weight_however_often_it_is_listed(tmp_path):

@@ -35,10 +35,18 @@ def test_options_add_to_the_file_and_carry_settings(tmp_path):
         ('[[network]]\npath = "a"\nmeaning = "ranks"', "did you mean 'rank'"),
         ('[[network]]\nname = "a"', "must be the path of a file"),
         ('taxon = "human"', "must be a whole number"),
-        ("A\tB\n", "data files go after options"),
+        ('format = "1"', "format must be a whole number"),
+        (r'ontology = "C:\data\go.obo"', "line 1.*write paths with /"),
+        (r'network = "data\net.tsv"', "a backslash has changed the path"),
     ],
 )
 def test_mistakes_are_named_with_the_file(tmp_path, content, message):
     (tmp_path / "study.toml").write_text(content)
     with pytest.raises(GuiltbyError, match=rf"study\.toml: .*{message}"):
         gather_inputs(tmp_path / "study.toml")
+
+
+def test_a_table_in_place_of_the_study_file_is_pointed_to_the_options(tmp_path):
+    (tmp_path / "net.tsv").write_text("A\tB\n")
+    with pytest.raises(GuiltbyError, match="data files go after options"):
+        gather_inputs(tmp_path / "net.tsv")

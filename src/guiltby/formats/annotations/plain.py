@@ -4,7 +4,7 @@ import polars as pl
 
 from guiltby.formats.annotations.eco import CODES, evidence_code
 from guiltby.formats.annotations.statements import NEGATION, Statements, statements
-from guiltby.formats.cells import MEASUREMENT
+from guiltby.formats.cells import MEASUREMENT, is_missing
 from guiltby.formats.labels import further_columns, holds_the_same_names, read_labels, refuse_matrix
 from guiltby.formats.ontology import FUNCAT
 from guiltby.formats.recognise import GO_ID, refuse_other_databases
@@ -15,6 +15,8 @@ _TERM = r"(go )?terms?( id)?|labels?|funcat|function|class|category|annotation"
 _ASPECT = r".*\b(bp|mf|cc|process|function|component|p|f|c)\b.*|(go|term) ?(id)? ?\d+"
 _CODE = rf"(?i:{'|'.join(CODES)}|ECO:\d+)"
 _CODES = rf"^{_CODE}([,;| ]+{_CODE})*$"
+_DENIAL = "(is )?(not|negated|negation|negative)"
+_YES, _NO = r"(?i)^(1(\.0)?|t|true|y|yes|x)$", r"(?i)^(0(\.0)?|f|false|n|no)$"
 _REMARKS = 12
 """How many columns are searched for a NOT."""
 
@@ -44,6 +46,10 @@ def read_plain(table: Table, taxon: int | None) -> Statements:
         evidence_code(pl.col("code")),
         qualifier=pl.when(_denied(table, remarks)).then(pl.lit("NOT")),
     )
+    for i in (i for i in table.find_all(_DENIAL) if i in remarks):
+        flag = pl.col(f"remark{i}")
+        is_clear = is_missing(flag) | flag.str.contains(_NO) | pl.col("qualifier").is_not_null()
+        rows = file.reject(rows, ~is_clear, f"neither yes nor no in {table.label(i)}")
     cell = pl.col("term")
     rows = file.reject(rows, pl.col("protein").fill_null("").str.contains(GO_ID), "no separator")
     if file.unfinished_line and table.share(term, GO_ID):
@@ -65,7 +71,7 @@ def _term_column(table: Table) -> int:
 def _refuse_other_kinds(table: Table, protein: int, term: int) -> None:
     if holds_the_same_names(table, protein, term):
         raise table.file.error(f"{table.label(term)} holds proteins, not terms; is it a network?")
-    if term == 2 or table.share(2, MEASUREMENT) < 0.5:
+    if 2 in (term, table.find(_DENIAL)) or table.share(2, MEASUREMENT) < 0.5:
         return
     has_go = table.share(term, GO_ID) > 0
     if has_go and table.width == 3:
@@ -79,12 +85,12 @@ def _refuse_other_kinds(table: Table, protein: int, term: int) -> None:
 
 def _denied(table: Table, remarks: list[int]) -> pl.Expr:
     """Whether a row says NOT. In an unheaded column it must be in capitals: `not` is a gene."""
-    qualifiers = table.find_all("qualifiers?|negation|relation")
-    flags = table.find_all("(is )?(not|negated|negation|negative)")
+    qualifiers = table.find_all("qualifiers?|relation")
+    flags = table.find_all(_DENIAL)
 
     def pattern(column: int) -> str:
         if column in flags:
-            return r"(?i)^(not|1|t|true|y|yes)$"
+            return f"{_YES}|{NEGATION}"
         return NEGATION if column in qualifiers else r"^NOT($|[| ][a-z_]+$)"
 
     return pl.any_horizontal(

@@ -6,11 +6,13 @@ import polars as pl
 
 from guiltby.core.annotations import PLAIN
 from guiltby.formats.annotations.eco import CODES
+from guiltby.formats.cells import is_missing
 from guiltby.formats.files import InputFile
 from guiltby.formats.identifiers.names import Roster
 
 NEGATION = r"(?i)(^|[|\s])NOT($|[|\s_])"
 """In a qualifier."""
+_DATE = r"^(?:19|20)[0-9]{2}[-/.]?(?:0[1-9]|1[0-2])[-/.]?[0-3][0-9]"
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,14 +34,13 @@ def statements(file: InputFile, rows: pl.DataFrame, code: str = PLAIN) -> Statem
     optional = {"code", "qualifier", "date", "taxon", "symbol"} - set(rows.columns)
     rows = rows.with_columns(pl.lit(None, pl.String).alias(name) for name in optional)
     rows = file.reject(rows, pl.col("protein").is_null(), "no protein id")
-    date = pl.col("date").str.replace_all("-", "", literal=True).str.extract(r"^([0-9]{8})")
     complete = rows.drop_nulls("term").select(
         "line",
         "protein",
         term=pl.col("term").str.replace(r"^(?i)GO[:_](\d{7})$", "GO:$1"),
         code=pl.col("code").str.to_uppercase().str.head(8).fill_null(code),
         negated=pl.col("qualifier").str.contains(NEGATION).fill_null(False),
-        date=date.cast(pl.Int32).fill_null(0),
+        date=pl.col("date").replace_strict(_dates(file, rows), default=0, return_dtype=pl.Int32),
     )
     if unknown := sorted(set(complete["code"].unique()) - {*CODES, PLAIN}):
         file.note(
@@ -48,6 +49,20 @@ def statements(file: InputFile, rows: pl.DataFrame, code: str = PLAIN) -> Statem
     if complete.is_empty():
         raise file.error(f"holds no annotations (read as {file.format})")
     return Statements(file, complete, _roster(rows))
+
+
+def _dates(file: InputFile, rows: pl.DataFrame) -> dict[str, int]:
+    """Each as YYYYMMDD. Only the year may come first, as 01/02/2020 has two readings."""
+    date = pl.col("date")
+    stated = rows.group_by(date).agg(pl.col("line").min()).filter(~is_missing(date))
+    stated = stated.with_columns(day=date.str.extract(_DATE, 0).str.replace_all(r"\D", ""))
+    if len(unread := stated.filter(pl.col("day").is_null()).sort("line")):
+        text, line, _ = unread.row(0)
+        file.note(
+            f"rows with a date such as {text!r} (line {line}) count as undated; write YYYY-MM-DD",
+            aloud=True,
+        )
+    return {text: int(day) for text, _, day in stated.drop_nulls().rows()}
 
 
 def _roster(rows: pl.DataFrame) -> Roster:

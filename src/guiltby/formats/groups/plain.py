@@ -25,7 +25,7 @@ def read_memberships(table: Table, source: Source, context: Context) -> pl.DataF
     """`protein`, `group` and, for orthologues, perhaps `species`."""
     file = table.file
     if table.width < 2:
-        raise file.error(f"has one column, but {file.role} need two: protein, group")
+        raise file.error("has one column, but needs two: protein, group")
     refuse_matrix(table, "protein, group")
     has_members = file.role in ("complexes", "orthologs")
     if not source.column and has_members and _lists_members(table, context):

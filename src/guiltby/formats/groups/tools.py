@@ -1,5 +1,7 @@
 """Groups as databases and annotation tools list them. Readers give `protein` and `group`."""
 
+import re
+
 import polars as pl
 
 from guiltby.core.inputs import Source
@@ -10,6 +12,10 @@ from guiltby.formats.table import Table
 DOMAIN_EVALUE = 1e-3
 """HMMER reports domains up to an E-value of 10, most of which are noise."""
 _NOT_FAMILIES = r"(?i)^(MobiDB|Coils|SignalP|Phobius|TMHMM|DeepTMHMM)"
+_DOMAIN_ROW = re.compile(
+    # Target and query, each with accession and length; scores; six positions; accuracy.
+    r"\s*(\S+\s+\S+\s+\d+\s+){2}([-\d.eE+]+\s+){9}(\d+\s+){6}[01](\.\d+)?(\s|$)"
+)
 _COLUMNS = {
     # By kind of evidence: the headings that hold it in UniProt's and eggNOG-mapper's tables.
     "domains": r"(cross reference )?(inter ?pro|pfams?|pfa ms)",
@@ -20,14 +26,7 @@ _COLUMNS = {
 
 
 def is_domtblout(file: InputFile) -> bool:
-    rows = [line.split() for line in file.head[:50] if line.strip() and line[0] != "#"]
-    return (
-        bool(rows)
-        and len(rows[0]) >= 22
-        and all(rows[0][i].isdecimal() for i in (2, 5, 9, 10))
-        and not rows[0][1].isdecimal()
-        and "\t" not in "".join(file.head[:50])
-    )
+    return any(map(_DOMAIN_ROW.match, file.head[:50]))
 
 
 def read_domtblout(file: InputFile) -> pl.DataFrame:
@@ -103,16 +102,11 @@ def read_complex_portal(table: Table) -> pl.DataFrame:
 
 
 def is_orthofinder(table: Table) -> bool:
-    first = table.file.first_line.lower()
-    return (
-        first.startswith(("orthogroup\t", "hog\t"))
-        and table.width > 2
-        and table.find("protein|gene") is None
-    ) or (
-        table.share(0, r"^OG\d{7}$") > 0.9
-        and table.width > 2
-        and len(set(table.cells(0))) == len(table.sample)
-    )
+    """A plain table may open with the same heading, but repeats its groups."""
+    first = (table.header or table.sample[0])[0].lower()
+    headed = first in ("orthogroup", "hog") and table.find("protein|gene") is None
+    distinct = len(set(table.cells(0))) == len(table.cells(0))
+    return table.width > 2 and distinct and (headed or table.share(0, r"^OG\d{7}$") > 0.9)
 
 
 def read_orthofinder(table: Table) -> pl.DataFrame:

@@ -13,7 +13,7 @@ UNIPROT = r"(?:[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})"
 _MONTH = "jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
 _MANGLED = re.compile(
     rf"\d\d?[-./ ] ?({_MONTH})[a-z]*\.?([-/ ]\d+)?|({_MONTH})-\d\d|\d{{4}}-\d\d-\d\d( [\d:]+)?"
-    r"|\d\d?[/.]\d\d?[/.](19|20)?\d\d|\d([.,]\d+)?e\+\d+",
+    r"|\d\d?[/.]\d\d?[/.](19|20)?\d\d|\d([.,]\d+)?e\+\d+|\d{1,3}([,\s]\d{3})+",
     re.IGNORECASE,
 )
 _WRAPPED = re.compile(r"(?:gi\|\d+\|)?(?:sp|tr|ref|gb|emb|dbj)\|([^|]+)(?:\|[^|]*)?")
@@ -109,10 +109,10 @@ def is_part(name: str) -> bool:
 
 
 def is_mangled(name: str) -> bool:
-    """Whether a spreadsheet has made a date or a float of a name.
+    """Whether a spreadsheet has made a date or a number of a name.
 
-    >>> [is_mangled(name) for name in ("2-Sep", "2.31E+19", "SEPT2", "2310009E13")]
-    [True, True, False, False]
+    >>> [is_mangled(name) for name in ("2-Sep", "2.31E+19", "7,157", "SEPT2", "2310009E13")]
+    [True, True, True, False, False]
     """
     return _MANGLED.fullmatch(name) is not None
 

@@ -35,6 +35,11 @@ def read_pairs(table: Table, source: Source, context: Context) -> Part:
     if table.width > 2:
         unweighted = "; unweighted (choose a weight with column=)" if weight is None else ""
         file.note(f"pairs from {table.label(first)} and {table.label(second)}{unweighted}")
+    headed = table.find(*HEADINGS.values())
+    if weight is None and source.meaning != "none" and headed not in (None, first, second):
+        file.note(
+            f"{table.label(headed)} holds no numbers, so all links weigh the same", aloud=True
+        )
     kinds = f"(?i)^({'|'.join(KINDS)})$"
     kind = next((i for i in range(min(table.width, 30)) if table.share(i, kinds) > 0.5), None)
     rows = table.read(a=first, b=second, weight=weight, kind=kind)
