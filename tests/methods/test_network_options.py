@@ -72,7 +72,8 @@ def test_epr_names_what_it_lacks():
 def test_both_forms_of_the_augmented_network_are_the_dense_one(seed):
     study, options = random_study(seed, 12), LinkOptions(augment=True, label_links=40)
     expected = dense(study, augment=True)[0]
-    assert_allclose(options.wiring(study) @ np.eye(len(study)), expected, atol=1e-5)
+    weights = options.wiring(study).operator(1, np.zeros(len(study)))
+    assert_allclose(weights @ np.eye(len(study)), expected, atol=1e-5)
     assert_allclose(options.network(study).toarray(), expected, atol=1e-5)
 
 

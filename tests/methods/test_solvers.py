@@ -4,7 +4,7 @@ from scipy import sparse
 
 from guiltby.core.events import collecting_notices
 from guiltby.core.jobs import parallel
-from guiltby.methods.solvers import DiagonalMinus, product, solve
+from guiltby.methods.solvers import Operator, product, solve
 
 
 @pytest.fixture
@@ -13,13 +13,13 @@ def system():
     links = (upper + upper.T).tocsr()
     targets = np.random.default_rng(0).normal(size=(90, 150)).astype(np.float32)
     targets[:, 3] = 0
-    return DiagonalMinus(links.sum(axis=1) + 0.2, links), targets
+    return Operator.of(links.sum(axis=1) + 0.2, -links).plus(links[:, :2], links[:2]), targets
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 def test_agrees_with_a_dense_solve(system, form):
     operator, targets = system
-    dense = np.diag(operator.diagonal) - operator.links.toarray().astype(float)
+    dense = (operator.direct + operator.left @ operator.right).toarray().astype(float)
     found = solve(operator, form(targets), tolerance=1e-7)
     np.testing.assert_allclose(found, np.linalg.solve(dense, targets), atol=1e-5)
 
@@ -43,5 +43,5 @@ def test_says_so_only_when_it_does_not_converge(system):
 def test_product_agrees_with_scipy(system):
     operator, targets = system
     np.testing.assert_allclose(
-        product(operator.links, targets), operator.links @ targets, atol=1e-5
+        product(operator.direct, targets), operator.direct @ targets, atol=1e-5
     )

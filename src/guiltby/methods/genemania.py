@@ -19,7 +19,7 @@ from guiltby.evidence.networks import all_networks, degree_normalized
 from guiltby.methods.fcml.kernels import Spread
 from guiltby.methods.network_options import LabelLinks
 from guiltby.methods.parameters import parameter
-from guiltby.methods.solvers import DiagonalMinus, in_columns, solve
+from guiltby.methods.solvers import Operator, in_columns, solve
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class GeneMania(LabelLinks):
         weights = network_weights(matrices, labels, self.ridge)
         combined = sum(weight * matrix for weight, matrix in zip(weights, matrices, strict=True))
         links = sparse.csr_array(self.smoothing * degree_normalized(combined), dtype=np.float32)
-        kernel = partial(solve, DiagonalMinus(1 + links.sum(axis=1), links))
+        kernel = partial(solve, Operator.of(1 + links.sum(axis=1), -links))
         named = {network.name: float(w) for network, w in zip(networks, weights, strict=True)}
         return GeneManiaModel(Spread(kernel, labels), named)
 
@@ -45,8 +45,12 @@ class GeneManiaModel:
     spread: Spread
     weights: dict[str, float]
 
+    def prepare(self, proteins: Indices) -> None:
+        self.spread.prepare(proteins)
+
     def score(self, proteins: Indices) -> Floats:
         """Half of how far the paper's discriminant f lies above the term's mean bias."""
+        self.prepare(proteins)
         return in_columns(self._score, proteins)
 
     def unit(self) -> float:

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
-from typing import Protocol
+from functools import cached_property, partial
+from typing import Self
 
 import numpy as np
 from numba import njit
@@ -19,37 +19,46 @@ WIDTH = 128
 CACHE_LINE = 64
 
 
-class Operator(Protocol):
-    """A symmetric positive definite matrix, known only by what it does to a block of columns."""
+@dataclass(frozen=True, eq=False)
+class Operator:
+    """`direct + left @ right`, in which the product would be dense and so is never formed."""
 
-    @property
-    def diagonal(self) -> Floats:
-        """The diagonal, or something like it: the preconditioner."""
+    direct: Sparse
+    left: Sparse
+    right: Sparse
 
-    def __matmul__(self, block: Floats) -> Floats: ...
+    @classmethod
+    def of(cls, diagonal: Floats, links: Sparse | None = None) -> Self:
+        direct = sparse.diags_array(diagonal, format="csr")
+        direct = (direct if links is None else direct + links).astype(np.float32)
+        return cls(direct, direct[:, :0], direct[:0])
 
+    def plus(self, left: Sparse, right: Sparse) -> Self:
+        lefts = sparse.hstack([self.left, left], format="csr", dtype=np.float32)
+        rights = sparse.vstack([self.right, right], format="csr", dtype=np.float32)
+        return type(self)(self.direct, lefts, rights)
 
-@dataclass(frozen=True)
-class DiagonalMinus:
-    """diag(`diagonal`) - `links`. With 1 + degree on the diagonal, that is I + the Laplacian."""
-
-    diagonal: Floats
-    links: Sparse
+    @cached_property
+    def preconditioner(self) -> Floats:
+        return reciprocal(self.direct.diagonal())
 
     def __matmul__(self, block: Floats) -> Floats:
-        return self.diagonal.astype(block.dtype)[:, None] * block - product(self.links, block)
+        image = product(self.direct, block)
+        if self.left.nnz:
+            image += product(self.left, product(self.right, block))
+        return image
 
 
 def solve(
     operator: Operator, targets: Floats | Sparse, *, tolerance: float = 1e-5, steps: int = 1000
 ) -> Floats:
-    """X such that `operator @ X = targets`, by preconditioned conjugate gradients.
+    """X such that `operator @ X = targets`, if it is positive definite, by conjugate gradients.
 
     Each column stops once its own residual has shrunk by `tolerance`, so it does not depend on
     the others. The work is done in the precision of `targets`; float32 is twice as fast.
 
     >>> links = sparse.csr_array([[0.0, 1.0], [1.0, 0.0]])
-    >>> solve(DiagonalMinus(np.array([2.0, 2.0]), links), np.array([[3.0], [0.0]])).round(6)
+    >>> solve(Operator.of(np.array([2.0, 2.0]), -links), np.array([[3.0], [0.0]])).round(6)
     array([[2.],
            [1.]])
     """
@@ -72,26 +81,26 @@ def _solve_columns(
 ) -> tuple[Floats, bool]:
     dense = targets if isinstance(targets, np.ndarray) else targets.toarray()
     residual = np.array(dense, dtype=np.result_type(dense, np.float32), order="C")
-    scale = reciprocal(operator.diagonal).astype(residual.dtype)
+    scale = operator.preconditioner.astype(residual.dtype)
     solution, direction = np.zeros_like(residual), _aligned(residual.shape, residual.dtype)
     np.multiply(scale[:, None], residual, out=direction)
-    size = _column_products(residual, direction)
+    size = column_products(residual, direction)
     goal = tolerance**2 * size
     for _ in range(steps):
         active = size > goal
         if not active.any():
             break
         image = operator @ direction
-        step = active * size * reciprocal(_column_products(direction, image))
+        step = active * size * reciprocal(column_products(direction, image))
         previous = size
         size = _advance(solution, residual, direction, image, step.astype(scale.dtype), scale)
-        direction *= (active * size * reciprocal(previous)).astype(scale.dtype)
-        direction += scale[:, None] * residual
+        keep = active * size * reciprocal(previous)
+        _turn(direction, residual, keep.astype(scale.dtype), scale)
     return solution, bool((size <= goal).all())
 
 
 @njit(nogil=True, cache=True)
-def _column_products(first: Floats, second: Floats) -> Floats:
+def column_products(first: Floats, second: Floats) -> Floats:
     total = np.zeros(first.shape[1])
     for i in range(first.shape[0]):
         for c in range(first.shape[1]):
@@ -117,6 +126,13 @@ def _advance(
             residual[i, c] -= step[c] * image[i, c]
             size[c] += scale[i] * residual[i, c] * residual[i, c]
     return size
+
+
+@njit(nogil=True, cache=True)
+def _turn(direction: Floats, residual: Floats, keep: Floats, scale: Floats) -> None:
+    for i, own in enumerate(scale):
+        for c in range(len(keep)):
+            direction[i, c] = keep[c] * direction[i, c] + own * residual[i, c]
 
 
 def in_columns(job: Callable[[Indices], Floats], indices: Indices) -> Floats:
@@ -145,19 +161,25 @@ def _aligned(shape: tuple[int, ...], dtype: np.dtype) -> Floats:
     return np.ndarray(shape, dtype, space, -space.ctypes.data % CACHE_LINE)
 
 
+@njit(cache=True)
+def _four(values: Floats, at: int) -> tuple[float, float, float, float]:
+    return values[at], values[at + 1], values[at + 2], values[at + 3]
+
+
 @njit(nogil=True, cache=True, fastmath={"contract"})
 def _multiply(starts: Indices, columns: Indices, values: Floats, x: Floats, out: Floats) -> None:
     for i in range(len(out)):
         at, end = starts[i], starts[i + 1]
         for k in range(x.shape[1]):
             out[i, k] = 0
-        # Four entries a pass, as reading and writing the output row is what costs.
-        while at + 4 <= end:
-            p, q, r, s = columns[at], columns[at + 1], columns[at + 2], columns[at + 3]
-            a, b, c, d = values[at], values[at + 1], values[at + 2], values[at + 3]
+        # Eight entries a pass, as reading and writing the output row is what costs.
+        while at + 8 <= end:
+            (p, q, r, s), (t, u, v, w) = _four(columns, at), _four(columns, at + 4)
+            (a, b, c, d), (e, f, g, h) = _four(values, at), _four(values, at + 4)
             for k in range(x.shape[1]):
-                out[i, k] = out[i, k] + a * x[p, k] + b * x[q, k] + c * x[r, k] + d * x[s, k]
-            at += 4
+                half = out[i, k] + a * x[p, k] + b * x[q, k] + c * x[r, k] + d * x[s, k]
+                out[i, k] = half + e * x[t, k] + f * x[u, k] + g * x[v, k] + h * x[w, k]
+            at += 8
         for rest in range(at, end):
             p, a = columns[rest], values[rest]
             for k in range(x.shape[1]):

@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from guiltby.measures.splits import kfold
+from guiltby.methods.fcml import kernels
 from guiltby.methods.fcml.correlation import Correlation
 from guiltby.methods.fcml.decisions import Sigmoids, fit_boundaries
 from guiltby.methods.fcml.green import Fcml, Mlgf
@@ -72,6 +73,17 @@ def test_agrees_with_the_pseudo_inverse(terms, augment, center):
     expected = np.linalg.pinv(laplacian(weights), 1e-10) @ signs @ np.linalg.inv(mixing)
     model = Fcml(alpha=0.6, augment=augment, center=center).fit(study)
     assert_allclose(model.score(everyone(study)), expected, atol=2e-4)
+
+
+def test_a_large_study_keeps_every_terms_scores_only_for_many_targets(monkeypatch):
+    monkeypatch.setattr(kernels, "FEW_CELLS", 0)
+    study = random_study(4, 4)
+    model = Fcml().fit(study)
+    few = model.score(np.arange(3))
+    assert "whole" not in vars(model.spread)
+    model.prepare(everyone(study))
+    assert "whole" in vars(model.spread)
+    assert_allclose(model.score(np.arange(3)), few, atol=1e-4)
 
 
 def test_proteins_without_evidence_score_zero_and_are_never_called():

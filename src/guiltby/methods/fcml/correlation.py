@@ -9,7 +9,7 @@ from scipy.sparse.linalg import aslinearoperator, eigsh
 from guiltby.core.annotations import Labels
 from guiltby.core.arrays import Floats, Indices, Sparse, unit_rows
 from guiltby.methods.selection import best_of_rows
-from guiltby.methods.solvers import product
+from guiltby.methods.solvers import Operator, product
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,12 +22,10 @@ class Correlation:
     def _by_term(self) -> Sparse:
         return unit_rows(self.labels.matrix.T.tocsr())
 
-    @cached_property
-    def _by_protein(self) -> Sparse:
-        return self._by_term.T.tocsr()
-
-    def __matmul__(self, block: Floats) -> Floats:
-        return product(self._by_term, product(self._by_protein, block))
+    def mixing(self, alpha: float) -> Operator:
+        """I - alpha C."""
+        identity = Operator.of(np.ones(len(self.labels.terms)))
+        return identity.plus(-alpha * self._by_term, self._by_term.T.tocsr())
 
     def rows(self, terms: Indices) -> Floats:
         return product(self._by_term, self._by_term[terms].T.toarray()).T
@@ -45,18 +43,3 @@ class Correlation:
             return 1.0
         factor = aslinearoperator(self._by_term.astype(np.float64))
         return float(eigsh(factor @ factor.T, 1, v0=np.ones(size), return_eigenvectors=False)[0])
-
-
-@dataclass(frozen=True)
-class Mixing:
-    """I - alpha C, as an operator for the solver."""
-
-    correlation: Correlation
-    alpha: float
-
-    @property
-    def diagonal(self) -> Floats:
-        return np.ones(len(self.correlation.labels.terms))
-
-    def __matmul__(self, block: Floats) -> Floats:
-        return block - self.alpha * (self.correlation @ block)

@@ -9,14 +9,14 @@ import numpy as np
 from guiltby.core.arrays import Floats, Indices, Mask
 from guiltby.core.study import Study
 from guiltby.measures.splits import kfold
-from guiltby.methods.fcml.correlation import Correlation, Mixing
+from guiltby.methods.fcml.correlation import Correlation
 from guiltby.methods.fcml.decisions import Criterion, Sigmoids, fit_boundaries
 from guiltby.methods.fcml.kernels import GreensFunction, Spread
 from guiltby.methods.fcml.wiring import Wiring
 from guiltby.methods.network_options import AUGMENT_HELP, NetworkOptions
 from guiltby.methods.parameters import parameter
 from guiltby.methods.protocol import Calls
-from guiltby.methods.solvers import in_columns, solve
+from guiltby.methods.solvers import Operator, in_columns, solve
 
 BOUNDARY_HELP = "Where calls begin: zero, or for each term the best cut by balanced error or by f1."
 
@@ -48,8 +48,8 @@ class Fcml(Mlgf):
 
     def fit(self, study: Study) -> "GreenModel":
         correlation = Correlation(study.labels)
-        mixing = Mixing(correlation, self.alpha / correlation.largest_eigenvalue)
-        return replace(super().fit(study), mixing=mixing)
+        alpha = self.alpha / correlation.largest_eigenvalue
+        return replace(super().fit(study), alpha=alpha, mixing=correlation.mixing(alpha))
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,14 +58,19 @@ class GreenModel:
     study: Study
     wiring: Wiring
     spread: Spread
-    mixing: Mixing | None = None
+    alpha: float = 0.0
+    mixing: Operator | None = None
 
     @cached_property
     def reached(self) -> Mask:
         """Proteins with evidence. The others are never called."""
         return self.wiring.reached(self.study.labels.known)
 
+    def prepare(self, proteins: Indices) -> None:
+        self.spread.prepare(proteins)
+
     def score(self, proteins: Indices) -> Floats:
+        self.prepare(proteins)
         return in_columns(self._score, proteins)
 
     def _score(self, proteins: Indices) -> Floats:
@@ -113,4 +118,4 @@ class GreenModel:
         return scores
 
     def describe(self) -> dict[str, Any]:
-        return self.wiring.describe() | {"alpha": self.mixing.alpha if self.mixing else 0.0}
+        return self.wiring.describe() | {"alpha": self.alpha}

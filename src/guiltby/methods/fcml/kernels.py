@@ -1,20 +1,31 @@
 """Functions of a network's Laplacian, applied to columns and never formed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice, pairwise
 
 import numpy as np
 from scipy import sparse
 from scipy.special import ive
 
 from guiltby.core.annotations import Labels
-from guiltby.core.arrays import Floats, Indices, Sparse, indicator, reciprocal, scale_rows
+from guiltby.core.arrays import (
+    Floats,
+    Indices,
+    Sparse,
+    indicator,
+    reciprocal,
+    scale_columns,
+    scale_rows,
+)
 from guiltby.methods.fcml.reach import Reach
 from guiltby.methods.fcml.wiring import Wiring
-from guiltby.methods.solvers import in_columns, product, solve
+from guiltby.methods.solvers import Operator, column_products, in_columns, product, solve
 
 HEAT_ERROR = 1e-6
+FEW_CELLS = 50_000_000
+"""So many scores are worked out and kept however few proteins are asked for."""
 
 
 def unit_columns(proteins: Indices, size: int) -> Floats:
@@ -27,15 +38,11 @@ def unit_columns(proteins: Indices, size: int) -> Floats:
 class GreensFunction:
     """Calling it multiplies by the pseudo-inverse of the Laplacian L.
 
-    L has a zero eigenvalue in each component. As an operator, this is L plus d d' / sum(d) for
+    L has a zero eigenvalue in each component. The solver is given L plus d d' / sum(d) for
     each component's degrees d, which lifts those and leaves centred solutions as they are.
     """
 
     wiring: Wiring
-
-    @property
-    def diagonal(self) -> Floats:
-        return self.wiring.degree
 
     @cached_property
     def _members(self) -> Sparse:
@@ -45,18 +52,13 @@ class GreensFunction:
         )
 
     @cached_property
-    def _by_degree(self) -> Sparse:
-        return _averaging(self._members.multiply(self.diagonal).tocsr())
-
-    def __matmul__(self, block: Floats) -> Floats:
-        image = product(self._by_degree, block)[self.wiring.component]
-        image += block
-        image *= self.diagonal[:, None]
-        image -= self.wiring @ block
-        return image
+    def _lifted(self) -> Operator:
+        degree = self.wiring.degree
+        degrees = scale_columns(self._members, degree)
+        return self.wiring.operator(-1, degree).plus(degrees.T.tocsr(), _averaging(degrees))
 
     def __call__(self, block: Floats) -> Floats:
-        return self._centred(solve(self, self._centred(block)))
+        return self._centred(solve(self._lifted, self._centred(block)))
 
     def _centred(self, block: Floats) -> Floats:
         means = product(_averaging(self._members.astype(np.float64)), block.astype(np.float64))
@@ -78,7 +80,7 @@ class HeatKernel:
     def _radius(self) -> float:
         """Half a bound on L's eigenvalues: a degree plus the mean degree around it."""
         degree = self.wiring.degree
-        around = (self.wiring @ degree[:, None])[:, 0] * reciprocal(degree)
+        around = (self.wiring.operator(1, 0 * degree) @ degree[:, None])[:, 0] * reciprocal(degree)
         return float((degree + around).max()) / 2 or 1.0
 
     @cached_property
@@ -89,35 +91,46 @@ class HeatKernel:
         rest = np.cumsum(series[::-1])[::-1]
         return series[rest > HEAT_ERROR].astype(np.float32)
 
-    def __call__(self, block: Floats) -> Floats:
-        # The polynomials are those of I - L / radius, whose eigenvalues lie in [-1, 1].
-        stay = (self._radius - self.wiring.degree)[:, None]
-        previous, current = np.zeros_like(block), block
-        total = self._coefficients[0] * block
-        for order, coefficient in enumerate(self._coefficients[1:]):
-            following = self.wiring @ current
-            following += stay * current
-            following *= (2 if order else 1) / self._radius
+    @cached_property
+    def _step(self) -> Operator:
+        """Twice I - L / radius, a matrix whose eigenvalues lie in [-1, 1]."""
+        return self.wiring.operator(2 / self._radius, 2 - 2 * self.wiring.degree / self._radius)
+
+    def _polynomials(self, block: Floats) -> Iterator[Floats]:
+        """Each Chebyshev polynomial of that matrix, times `block`."""
+        yield block
+        previous, current = block, self._step @ block / 2
+        while True:
+            yield current
+            following = self._step @ current
             following -= previous
             previous, current = current, following
-            total += coefficient * current
+
+    def __call__(self, block: Floats) -> Floats:
+        total = np.zeros_like(block)
+        for coefficient, image in zip(self._coefficients, self._polynomials(block), strict=False):
+            total += coefficient * image
         return total
 
     def diagonal(self, proteins: Indices) -> Floats:
-        """The squared lengths of the columns at half the time, whose series is shorter."""
-        return in_columns(HeatKernel(self.wiring, self.tau / 2)._lengths, proteins)
+        return in_columns(self._diagonal, proteins)
 
-    def _lengths(self, proteins: Indices) -> Floats:
-        columns = self(unit_columns(proteins, len(self.wiring)))
-        return np.square(columns).sum(axis=0, dtype=np.float64).astype(np.float32)
+    def _diagonal(self, proteins: Indices) -> Floats:
+        """Half the polynomials are enough, since 2 T(j) T(k) = T(j + k) + T(j - k)."""
+        order = len(self._coefficients)
+        images = self._polynomials(unit_columns(proteins, len(self.wiring)))
+        pairs = islice(pairwise(images), (order + 1) // 2)
+        products = np.array([[column_products(a, a), column_products(a, b)] for a, b in pairs])
+        moments = (2 * products - products[0]).reshape(2 * len(products), len(proteins))
+        return (self._coefficients[:, None] * moments[:order]).sum(axis=0).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
 class Spread:
     """A symmetric kernel times the labels, by whichever side is cheaper.
 
-    A few terms are spread once, for all proteins. With many, only the kernel's rows for the
-    proteins asked for are worked out, and nothing is kept.
+    A few terms are spread once, for all proteins. With many, or with few targets in a large
+    study, only the kernel's rows for the proteins asked for are worked out, and nothing is kept.
     """
 
     kernel: Callable[[Floats], Floats]
@@ -133,15 +146,17 @@ class Spread:
         """The term after the last is one that all known proteins have."""
         return Reach.of(self.kernel, self._sources)
 
-    def _of_proteins(self, proteins: Indices) -> Floats:
-        rows = self.kernel(unit_columns(proteins, len(self.labels.known)))
-        return product(self._sources, rows).T
+    def prepare(self, proteins: Indices) -> None:
+        """Choose the side. Called outside any job, this spreads the terms on all cores."""
+        terms, size = self._sources.shape
+        if 4 * terms <= size and (terms * size <= FEW_CELLS or terms < len(proteins)):
+            _ = self.whole
 
     def rows(self, proteins: Indices) -> tuple[Floats, Floats]:
         """What reaches `proteins` from each term's members, and (a column) from all known ones."""
-        terms, size = self._sources.shape
-        if 4 * terms <= size:
+        if "whole" in vars(self):
             found = self.whole.of_proteins(proteins)
         else:
-            found = self._of_proteins(proteins)
+            columns = self.kernel(unit_columns(proteins, len(self.labels.known)))
+            found = product(self._sources, columns).T
         return found[:, :-1], found[:, -1:]

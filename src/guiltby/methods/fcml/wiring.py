@@ -10,10 +10,20 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from guiltby.core.annotations import Labels
-from guiltby.core.arrays import Floats, Indices, Mask, Sparse, binary, blocks, scale_rows, unit_rows
+from guiltby.core.arrays import (
+    Floats,
+    Indices,
+    Mask,
+    Sparse,
+    binary,
+    blocks,
+    placed_at,
+    scale_rows,
+    unit_rows,
+)
 from guiltby.core.jobs import run_jobs
 from guiltby.methods.selection import best_of_rows, best_terms
-from guiltby.methods.solvers import WIDTH, product
+from guiltby.methods.solvers import WIDTH, Operator, product
 from guiltby.methods.votes import Votes
 
 
@@ -54,12 +64,10 @@ class Wiring:
     def _loops(self) -> Floats:
         return self.factor.power(2).sum(axis=1)
 
-    def __matmul__(self, block: Floats) -> Floats:
-        result = product(self.links, block)
-        if self.gamma:
-            result += product(self.factor, product(self._transposed, block))
-            result -= self._loops[:, None] * block
-        return result
+    def operator(self, scale: float, diagonal: Floats) -> Operator:
+        """`scale` times the weights, around `diagonal`."""
+        direct = Operator.of(diagonal - scale * self._loops, scale * self.links)
+        return direct.plus(scale * self.factor, self._transposed)
 
     @cached_property
     def degree(self) -> Floats:
@@ -116,10 +124,9 @@ class Wiring:
 
 def _borrowed(links: Sparse, labels: Labels, count: int) -> Sparse:
     """For each unknown protein, the terms that most of its neighbours have."""
-    votes = Votes(scale_rows(links, ~labels.known), labels)
-    votes.weights.eliminate_zeros()
+    votes, unknown = Votes(links, labels), np.flatnonzero(~labels.known)
     rows = [
         sparse.csr_array(best_terms(votes.score(block), labels, count))
-        for block in blocks(np.arange(links.shape[0]), len(labels.terms))
+        for block in blocks(unknown, len(labels.terms)) or [unknown]
     ]
-    return binary(sparse.vstack(rows, format="csr"))
+    return placed_at(binary(sparse.vstack(rows, format="csr")), unknown, len(labels.known))
