@@ -19,16 +19,20 @@ def best_of_rows(values: Floats, count: int, *, first: Indices | None = None) ->
     """
     first = np.zeros(len(values), np.int64) if first is None else first.astype(np.int64)
     count = max(1, min(count, values.shape[1]))
-    columns, kept = _best(np.ascontiguousarray(values), count, first)
-    row, place = np.nonzero(kept)
-    cells = row.astype(np.int32), columns[row, place]
-    return sparse.csr_array((kept[row, place], cells), shape=values.shape)
+    return sparse_rows(*_best(np.ascontiguousarray(values), count, first), values.shape[1])
+
+
+def sparse_rows(columns: Indices, values: Floats, width: int) -> Sparse:
+    """A matrix from each row's few columns and their values, less the zeros."""
+    row, place = np.nonzero(values)
+    cells = row.astype(np.int32), columns[row, place].astype(np.int32)
+    return sparse.csr_array((values[row, place], cells), shape=(len(values), width))
 
 
 def best_terms(scores: Floats, labels: Labels, count: int) -> Mask:
     """Each protein's `count` best terms above zero. Ties go to the commoner, then the earlier."""
     order = np.argsort(-labels.sizes, kind="stable")
-    rows, columns = best_of_rows(scores[:, order], count).nonzero()
+    rows, columns = best_of_rows(scores.take(order, axis=1), count).nonzero()
     chosen = np.zeros(scores.shape, dtype=bool)
     chosen[rows, order[columns]] = True
     return chosen
@@ -37,14 +41,21 @@ def best_terms(scores: Floats, labels: Labels, count: int) -> Mask:
 @njit(nogil=True, cache=True)
 def _best(values: Floats, count: int, first: Indices) -> tuple[Indices, Floats]:
     height, width = values.shape
-    columns, kept = np.zeros((height, count), np.int32), np.zeros((height, count), values.dtype)
+    turns, kept = np.zeros((height, count), np.int32), np.zeros((height, count), values.dtype)
     for i in range(height):
         for turn in range(first[i], first[i] + width):
-            column = turn if turn < width else turn - width
-            value, place = values[i, column], count - 1
-            if value > kept[i, place]:
-                while place > 0 and value > kept[i, place - 1]:
-                    kept[i, place], columns[i, place] = kept[i, place - 1], columns[i, place - 1]
-                    place -= 1
-                kept[i, place], columns[i, place] = value, column
-    return columns, kept
+            value = values[i, turn if turn < width else turn - width]
+            if value > kept[i, -1]:
+                insert(kept[i], turns[i], value, turn)
+    return turns % max(width, 1), kept
+
+
+@njit(nogil=True, cache=True)
+def insert(kept: Floats, places: Indices, value: float, place: int) -> None:
+    """Put a value among the best so far, which fall, if it belongs. Ties go to the lower place."""
+    at = len(kept)
+    while at and (value > kept[at - 1] or (value == kept[at - 1] and place < places[at - 1])):
+        at -= 1
+        if at + 1 < len(kept):
+            kept[at + 1], places[at + 1] = kept[at], places[at]
+        kept[at], places[at] = value, place

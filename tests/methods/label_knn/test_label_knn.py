@@ -27,7 +27,7 @@ def test_worked_example():
     model = LabelKnn(k=2).fit(worked_example())
     assert_allclose(model.thresholds, [[0.35, 0.35, 1]])
     assert_allclose(model.score(QUERY), [[1.379144, 1.384483, 0]], atol=1e-5)
-    assert model.feeders("a1") == pytest.approx({"a2": 0.397109}, abs=1e-5)
+    assert model.similar[0, 1] == pytest.approx(0.397109, abs=1e-5)
     assert model.describe()["fed_terms"] == {
         "a1": {"threshold": 0.35, "by": ["a2"]},
         "a2": {"threshold": 0.35, "by": ["a1"]},

@@ -21,7 +21,7 @@ def test_worked_example():
 def test_worked_h_confidence():
     edges = [(0, 2, 0.9), (0, 3, 0.5), (0, 5, 0.4), (1, 2, 0.6), (1, 4, 0.8), (1, 5, 0.7)]
     evidence = study_of(6, {0: "a"}, networks=(network_of(edges, 6),)).evidence
-    found = similarity(evidence, "h-confidence", 1).rows(np.array([0]))
+    found = similarity(evidence, "h-confidence", 1).nearest(np.ones(6, bool), 5)
     assert found[0, 1] == pytest.approx(0.476190, abs=1e-5)
 
 

@@ -61,30 +61,42 @@ class FlowModel:
 
 
 def _inflow(links: Sparse, steps: int, members: Floats) -> Floats:
+    graph = links.indptr, links.indices, links.data, reciprocal(links.sum(axis=1))
     level = np.where(members > 0, np.inf, 0)
-    total, per_weight = np.zeros_like(level), reciprocal(links.sum(axis=1))[:, None]
+    total, following = np.zeros_like(level), np.empty_like(level)
     for _ in range(steps):
-        # A link carries this share of its weight, if it runs downhill.
-        pressure = np.minimum(
-            1, np.multiply(level, per_weight, where=per_weight > 0, out=0 * total)
-        )
-        inflow, downhill = _exchange(links.indptr, links.indices, links.data, level, pressure)
-        total += inflow
-        level += inflow - downhill * pressure
+        _exchange(*graph, level, following, total)
+        level, following = following, level
     return total.astype(np.float32)
 
 
 @njit(nogil=True, cache=True)
 def _exchange(
-    starts: Indices, others: Indices, weights: Floats, level: Floats, pressure: Floats
-) -> tuple[Floats, Floats]:
-    """What each protein receives of each term, and the weight of its downhill links."""
-    inflow, downhill = np.zeros_like(level), np.zeros_like(level)
+    starts: Indices,
+    others: Indices,
+    weights: Floats,
+    per_weight: Floats,
+    level: Floats,
+    following: Floats,
+    total: Floats,
+) -> None:
+    """One round: fill in the `following` levels, and add what flows in to `total`.
+
+    A link that runs downhill carries its share of the level above, up to its own weight.
+    """
+    width = level.shape[1]
+    inflow, downhill = np.empty(width), np.empty(width)
     for u in range(len(level)):
+        inflow[:], downhill[:] = 0, 0
         for at in range(starts[u], starts[u + 1]):
             v, weight = others[at], weights[at]
-            for k in range(level.shape[1]):
-                here, there, offered = level[u, k], level[v, k], weight * pressure[v, k]
-                inflow[u, k] += offered if there > here + LEVEL else 0.0
-                downhill[u, k] += weight if here > there + LEVEL else 0.0
-    return inflow, downhill
+            share = weight * per_weight[v]
+            for k in range(width):
+                here, there = level[u, k], level[v, k]
+                offered = min(weight, there * share)
+                inflow[k] += offered if there > here + LEVEL else 0.0
+                downhill[k] += weight if here > there + LEVEL else 0.0
+        for k in range(width):
+            outflow = downhill[k] * min(1.0, level[u, k] * per_weight[u]) if downhill[k] else 0.0
+            following[u, k] = level[u, k] + (inflow[k] - outflow)
+            total[u, k] += inflow[k]

@@ -42,7 +42,8 @@ class GlobalMajority(LinkOptions):
         schedule = [(self.hot * self.cooling**sweep, free) for sweep in range(sweeps)]
         # Known proteins move nobody, and choose once at the end.
         schedule.append((schedule[-1][0], reached & labels.known))
-        job = partial(_anneal, links @ labels.matrix, peers, schedule, self.seed)
+        votes = (links @ labels.matrix).sorted_indices()
+        job = partial(_anneal, votes, peers, schedule, self.seed)
         held = np.hstack(list(run_jobs(job, blocks(np.arange(self.runs), 1, RUNS_A_JOB))))
         cells = np.repeat(np.flatnonzero(reached), self.runs), held[reached].ravel()
         counts = sparse.csr_array((np.ones(len(cells[0]), np.float32), cells), labels.matrix.shape)
@@ -90,17 +91,17 @@ def _sweep(
     Single proposals would seldom hit the right one among thousands of terms. The odds that come
     from known neighbours are tabulated once for all runs; unknown ones raise only a few terms.
     """
-    fixed, table, pull = np.empty(terms), np.empty(terms), np.zeros(terms)
+    fixed, surplus, pull = np.zeros(terms), np.zeros(terms + 1), np.zeros(terms)
     raised, extra = np.empty(terms, np.int64), np.empty(terms)
     for turn, i in enumerate(moving):
-        fixed[:] = 0
-        for at in range(votes[0][i], votes[0][i + 1]):
-            fixed[votes[1][at]] = votes[2][at] / temperature
-        top, total = fixed.max(), 0.0
+        voted, top = votes[1][votes[0][i] : votes[0][i + 1]], 0.0
+        for place, term in enumerate(voted):
+            fixed[term] = votes[2][votes[0][i] + place] / temperature
+            top = max(top, fixed[term])
         unvoted = _odds(-top)
-        for term in range(terms):
-            total += _odds(fixed[term] - top) if fixed[term] else unvoted
-            table[term] = total
+        for place, term in enumerate(voted):
+            surplus[place + 1] = surplus[place] + _odds(fixed[term] - top) - unvoted
+        total = terms * unvoted + surplus[len(voted)]
         for run in range(held.shape[1]):
             count, peak = 0, top
             for at in range(peers[0][i], peers[0][i + 1]):
@@ -117,9 +118,28 @@ def _sweep(
                 extra[place], pull[term] = mass, 0
             drawn = chance[turn, run] * mass
             if drawn < base:
-                held[i, run] = np.searchsorted(table, drawn / base * total)
+                held[i, run] = _term_at(drawn / base * total, voted, surplus, unvoted, terms)
             else:
                 held[i, run] = raised[np.searchsorted(extra[:count], drawn)]
+        for term in voted:
+            fixed[term] = 0
+
+
+@njit(nogil=True, cache=True)
+def _term_at(mass: float, voted: Indices, surplus: Floats, unvoted: float, terms: int) -> int:
+    """The first term at which the odds add up to `mass`.
+
+    All terms have the odds `unvoted`, and the first k of `voted` have `surplus[k]` more in all.
+    """
+    low, high = 0, len(voted)
+    while low < high:
+        middle = (low + high) // 2
+        if (voted[middle] + 1) * unvoted + surplus[middle + 1] < mass:
+            low = middle + 1
+        else:
+            high = middle
+    last = voted[low] if low < len(voted) else terms - 1
+    return int(min((mass - surplus[low]) / unvoted, last)) if unvoted else last
 
 
 @njit(nogil=True, cache=True)

@@ -7,7 +7,7 @@ from guiltby.core.annotations import Labels
 from guiltby.core.arrays import Mask, Sparse
 from guiltby.core.events import notify
 from guiltby.core.study import Study
-from guiltby.methods.label_knn.neighbours import Measure, nearest_voters, similarity, suited_measure
+from guiltby.methods.label_knn.neighbours import Measure, similarity, suited_measure
 from guiltby.methods.parameters import parameter
 from guiltby.methods.protocol import Model
 from guiltby.methods.votes import Votes
@@ -34,7 +34,7 @@ class Knn:
         """Proteins by proteins: the weights of the votes. An empty row means no evidence."""
         measure = suited_measure(study.evidence) if self.similarity == "auto" else self.similarity
         alike = similarity(study.evidence, measure, self.profile_weight)
-        return nearest_voters(alike, voters, self.k or PUBLISHED_K[measure])
+        return alike.nearest(voters, self.k or PUBLISHED_K[measure])
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -91,24 +91,19 @@ class LabelKnnModel:
         own = self.sources.terms[:, None] == self.labels.terms[columns]
         return similar * ((similar >= thresholds[columns] - SLACK) | own)
 
-    def feeders(self, term: str) -> dict[str, float]:
-        """The other terms that vote for `term` in any round, most similar first."""
-        return self._feeders(self.ids[self.labels.terms].tolist().index(term))
-
-    def _feeders(self, column: int, limit: int | None = None) -> dict[str, float]:
+    def _feeders(self, column: int, count: int) -> list[str]:
+        """The most similar of the other terms that vote for a column in any round."""
         weights = self._filtered(self.thresholds.min(axis=0), np.array([column]))[:, 0]
         others = np.flatnonzero((weights > 0) & (self.sources.terms != self.labels.terms[column]))
-        others = others[np.argsort(-weights[others], kind="stable")[:limit]]
-        return dict(
-            zip(self.ids[self.sources.terms[others]], weights[others].tolist(), strict=True)
-        )
+        others = others[np.argsort(-weights[others], kind="stable")[:count]]
+        return list(self.ids[self.sources.terms[others]])
 
     def describe(self) -> dict[str, Any]:
         """For each term that others feed: its threshold and the three most similar of them."""
         lowest = self.thresholds.min(axis=0).tolist()
         return {
             "fed_terms": {
-                term: {"threshold": lowest[column], "by": list(feeders)}
+                term: {"threshold": lowest[column], "by": feeders}
                 for column, term in enumerate(self.ids[self.labels.terms])
                 if (feeders := self._feeders(column, 3))
             }

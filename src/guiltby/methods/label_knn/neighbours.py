@@ -1,5 +1,6 @@
 """Each protein's most similar training proteins, searched in blocks of rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal, Protocol
@@ -8,20 +9,21 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from guiltby.core.arrays import Floats, Indices, Mask, Sparse, blocks, reciprocal, scale_rows
+from guiltby.core.arrays import Floats, Indices, Mask, Sparse, blocks, kept, reciprocal, scale_rows
 from guiltby.core.evidence import Evidence, derived
 from guiltby.core.jobs import run_jobs
 from guiltby.evidence.coexpression import standardized
 from guiltby.evidence.networks import noisy_or
 from guiltby.methods.needs import Need, require
-from guiltby.methods.selection import best_of_rows
+from guiltby.methods.selection import best_of_rows, insert, sparse_rows
 
 Measure = Literal["auto", "pearson", "h-confidence", "cosine"]
+PROTEINS_A_JOB = 1000
 
 
 class Similarity(Protocol):
-    def rows(self, proteins: Indices) -> Floats:
-        """`proteins` by all proteins."""
+    def nearest(self, voters: Mask, k: int) -> Sparse:
+        """Proteins by proteins: each one's k closest other `voters`, if they are alike at all."""
 
 
 @dataclass(frozen=True)
@@ -32,10 +34,16 @@ class Products:
     transposed: Sparse
     values: Floats
 
-    def rows(self, proteins: Indices) -> Floats:
+    def nearest(self, voters: Mask, k: int) -> Sparse:
+        spans = blocks(np.arange(len(voters)), len(voters))
+        return _stacked(partial(self._nearest, voters, k), spans)
+
+    def _nearest(self, voters: Mask, k: int, proteins: Indices) -> Sparse:
         products = self.values[proteins] @ self.values.T
         products += (self.links[proteins] @ self.transposed).toarray()
-        return products
+        products *= voters
+        products[np.arange(len(proteins)), proteins] = 0
+        return best_of_rows(products, k)
 
 
 @dataclass(frozen=True)
@@ -44,20 +52,43 @@ class HConfidence:
 
     links: Sparse
 
-    def rows(self, proteins: Indices) -> Floats:
-        shared = _overlaps(self.links.indptr, self.links.indices, self.links.data, proteins)
-        shares = reciprocal(self.links.sum(axis=1))
-        return shared * np.minimum(shares[proteins, None], shares)
+    def nearest(self, voters: Mask, k: int) -> Sparse:
+        size, shares = len(voters), reciprocal(self.links.sum(axis=1))
+        towards = kept(self.links, voters[self.links.indices])
+        parts = [(each.indptr, each.indices, each.data) for each in (self.links, towards)]
+        return _stacked(
+            lambda proteins: sparse_rows(*_overlaps(*parts, shares, min(k, size), proteins), size),
+            blocks(np.arange(size), 1, PROTEINS_A_JOB),
+        )
+
+
+def _stacked(job: Callable[[Indices], Sparse], spans: list[Indices]) -> Sparse:
+    return sparse.vstack(list(run_jobs(job, spans, local=True)), format="csr")
 
 
 @njit(nogil=True, cache=True)
-def _overlaps(starts: Indices, others: Indices, weights: Floats, proteins: Indices) -> Floats:
-    shared = np.zeros((len(proteins), len(starts) - 1), np.float32)
+def _overlaps(
+    links: tuple[Indices, Indices, Floats],
+    towards: tuple[Indices, Indices, Floats],
+    shares: Floats,
+    k: int,
+    proteins: Indices,
+) -> tuple[Indices, Floats]:
+    """Only the voters two links away are visited, so the work does not grow with the study."""
+    closest, best = np.zeros((len(proteins), k), np.int32), np.zeros((len(proteins), k), np.float32)
+    shared, met = np.zeros(len(shares), np.float32), np.empty(len(shares) + 1, np.int32)
     for row, protein in enumerate(proteins):
-        for out in range(starts[protein], starts[protein + 1]):
-            for back in range(starts[others[out]], starts[others[out] + 1]):
-                shared[row, others[back]] += min(weights[out], weights[back])
-    return shared
+        count = 0
+        for out in range(links[0][protein], links[0][protein + 1]):
+            for back in range(towards[0][links[1][out]], towards[0][links[1][out] + 1]):
+                voter = met[count] = towards[1][back]
+                count += shared[voter] == 0
+                shared[voter] += min(links[2][out], towards[2][back])
+        for voter in met[:count]:
+            value, shared[voter] = shared[voter] * min(shares[protein], shares[voter]), 0
+            if value >= best[row, -1] and voter != protein:
+                insert(best[row], closest[row], value, voter)
+    return closest, best
 
 
 def suited_measure(evidence: Evidence) -> Measure:
@@ -92,17 +123,3 @@ def _filled(table: Floats) -> Floats:
     missing = np.isnan(table)
     means = np.nansum(table, axis=1) * reciprocal((~missing).sum(axis=1))
     return np.where(missing, means[:, None], table).astype(np.float32)
-
-
-def nearest_voters(similarity: Similarity, voters: Mask, k: int) -> Sparse:
-    """Proteins by proteins: the similarity of each to its k closest other `voters`, if positive."""
-    job = partial(_nearest_block, similarity, voters, k)
-    spans = blocks(np.arange(len(voters)), len(voters))
-    return sparse.vstack(list(run_jobs(job, spans, local=True)), format="csr")
-
-
-def _nearest_block(similarity: Similarity, voters: Mask, k: int, proteins: Indices) -> Sparse:
-    values = similarity.rows(proteins)
-    values *= voters
-    values[np.arange(len(proteins)), proteins] = 0
-    return best_of_rows(values, k)
