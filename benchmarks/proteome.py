@@ -26,7 +26,7 @@ from guiltby.core.jobs import parallel
 from guiltby.core.ontology import ASPECT_NAMES
 from guiltby.evidence.homology import homology
 from guiltby.formats.annotations import read_annotations
-from guiltby.formats.study import find_proteins
+from guiltby.formats.identifiers.lookup import find_proteins
 from guiltby.measures.information import information_accretion
 from guiltby.measures.splits import sha1_holdout
 from guiltby.measures.summary import summarize

@@ -31,12 +31,7 @@ from guiltby.formats.fasta import read_fasta
 from guiltby.formats.files import InputFile, Readable, each_of
 from guiltby.formats.groups import read_groups
 from guiltby.formats.hits import best_hits, read_hits
-from guiltby.formats.identifiers.lookup import (
-    find_protein,
-    find_proteins,
-    find_roster,
-    read_protein_list,
-)
+from guiltby.formats.identifiers.lookup import find_roster
 from guiltby.formats.identifiers.maps import read_id_map
 from guiltby.formats.identifiers.names import Roster, species, stem
 from guiltby.formats.networks import read_network
@@ -45,8 +40,6 @@ from guiltby.formats.parts import Context, Part
 from guiltby.formats.profiles import read_profiles
 from guiltby.formats.register import Census, Register
 from guiltby.formats.study_file import named_sources
-
-__all__ = ["annotations_for", "find_protein", "find_proteins", "load_study", "read_protein_list"]
 
 
 def _read_sequences(file: InputFile) -> Part:

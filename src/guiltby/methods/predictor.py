@@ -67,7 +67,7 @@ class Predictor:
     def scores(self, proteins: Indices, min_score: float = 0.01, raw: bool = False) -> Scores:
         """New pairs from `min_score` up: none that is known already, and none that is denied.
 
-        With `raw`, the same pairs get the method's own scores.
+        With `raw`, the scores are the method's own, and `min_score` does not apply.
         """
         empty = sparse.csr_array((0, len(self.study.ontology)), dtype=np.float32)
         parts = [block.matrix for block in self.score_blocks(proteins, min_score, raw)]
@@ -80,9 +80,7 @@ class Predictor:
         """The same scores, a few proteins at a time."""
         if isinstance(self.model, Prepares):
             self.model.prepare(proteins)
-        for kind in (
-            [] if raw and not min_score else np.unique(self.study.labels.known[proteins]).tolist()
-        ):
+        for kind in [] if raw else np.unique(self.study.labels.known[proteins]).tolist():
             self.assessment(partial=kind)
         pieces = blocks(proteins, len(self.study.labels.terms), BLOCK_CELLS)
         return run_jobs(partial(self._block, min_score, raw), pieces)
@@ -94,9 +92,7 @@ class Predictor:
     def _block(self, min_score: float, raw: bool, proteins: Indices) -> Scores:
         labels = self.study.labels
         values = self.model.score(proteins) if raw else self.probabilities(proteins, min_score)
-        keep = np.ones(values.shape, dtype=bool)
-        if min_score:
-            keep = (self.probabilities(proteins, min_score) if raw else values) >= min_score
+        keep = np.ones(values.shape, dtype=bool) if raw else values >= min_score
         keep[self.closed(proteins).nonzero()] = False
         rows, columns = np.nonzero(keep)
         starts = np.searchsorted(rows, np.arange(len(proteins) + 1)).astype(np.int32)

@@ -15,8 +15,8 @@ from guiltby.core.events import notify
 from guiltby.core.ontology import ASPECT_NAMES
 from guiltby.core.study import FEWEST_PROTEINS, Study
 from guiltby.formats.files import Readable
-from guiltby.formats.identifiers.lookup import match_names
-from guiltby.formats.study import annotations_for, read_protein_list
+from guiltby.formats.identifiers.lookup import match_names, read_protein_list
+from guiltby.formats.study import annotations_for
 from guiltby.protocols.folds import annotated, cross_validation, leave_one_out, masked_by_network
 from guiltby.protocols.split import Split, holdout
 from guiltby.protocols.time_split import cut_at, time_split

@@ -16,10 +16,9 @@ from guiltby.evidence.homology import homology
 from guiltby.evidence.kernels import homologues
 from guiltby.formats.bundle import write_record
 from guiltby.formats.files import InputFile
-from guiltby.formats.identifiers.lookup import match_names
+from guiltby.formats.identifiers.lookup import match_names, read_protein_list
 from guiltby.formats.run import PAGE, RECORD
 from guiltby.formats.spreadsheet import write_for_people
-from guiltby.formats.study import read_protein_list
 from guiltby.formats.study_file import StudyFile
 from guiltby.methods.expansion.result import Expansion
 from guiltby.methods.needs import Need, require

@@ -14,8 +14,7 @@ from guiltby.core.events import collecting_notices, notify, track
 from guiltby.core.jobs import single_threaded_blas
 from guiltby.core.run import LOWEST_KEPT, Run
 from guiltby.core.study import Study
-from guiltby.formats.identifiers.lookup import match_names
-from guiltby.formats.study import read_protein_list
+from guiltby.formats.identifiers.lookup import match_names, read_protein_list
 from guiltby.formats.study_file import StudyFile
 from guiltby.methods.predictor import fit_predictor
 from guiltby.methods.protocol import Method

@@ -4,7 +4,8 @@ import pytest
 
 from guiltby import GuiltbyError, read_study
 from guiltby.core.events import collecting_notices
-from guiltby.formats.study import annotations_for, read_protein_list
+from guiltby.formats.identifiers.lookup import read_protein_list
+from guiltby.formats.study import annotations_for
 from tests.formats import lab
 from tests.formats.lab import IDS, ORFS, SYMBOLS, TERMS, gaf_row, write
 

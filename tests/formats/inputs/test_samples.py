@@ -13,9 +13,9 @@ from guiltby.formats.annotations import read_statements
 from guiltby.formats.annotations.eco import evidence_code
 from guiltby.formats.fasta import read_fasta
 from guiltby.formats.files import InputFile
+from guiltby.formats.identifiers.lookup import read_protein_list
 from guiltby.formats.identifiers.maps import read_id_map
 from guiltby.formats.ontology import read_ontology
-from guiltby.formats.study import read_protein_list
 from tests.formats import lab
 from tests.formats.inputs.test_ontology import links, links_by_obonet
 

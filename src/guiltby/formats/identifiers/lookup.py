@@ -109,7 +109,7 @@ def read_protein_list(source: Readable, study: Study) -> tuple[Indices, list[str
     if len(unmatched) == len(names):
         raise file.error(
             f"names no protein of the study: it has {', '.join(names[:3])}, "
-            f"but the study has {', '.join(study.proteins[:3])}"
+            f"but the study has {', '.join(study.proteins[:3])}; --ids can add other names"
         )
     report_mangled(file, unmatched)
     return found, unmatched
