@@ -7,6 +7,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from guiltby.core.errors import GuiltbyError
+from guiltby.methods.fcml import kernels
 from guiltby.methods.fcml.kernels import HeatKernel
 from guiltby.methods.fcml.klr import KernelLogistic
 from tests.methods.fcml.graphs import (
@@ -33,6 +34,17 @@ def test_heat_kernel_is_the_matrix_exponential(tau):
     expected = expm(-tau * laplacian(dense(study, augment=True)[0]))
     assert_allclose(kernel(np.eye(len(study), dtype=np.float32)), expected, atol=2e-5)
     assert_allclose(kernel.diagonal(everyone(study)), expected.diagonal(), atol=2e-5)
+
+
+def test_a_large_studys_diagonal_errs_only_by_the_heat_within_a_probe(monkeypatch):
+    monkeypatch.setattr(kernels, "MOST_EXACT", 0)
+    monkeypatch.setattr(kernels, "PROBES", 7)
+    study = random_study(0)
+    exact, proteins = expm(-0.1 * laplacian(dense(study)[0])), everyone(study)
+    exchanged = (exact * (proteins[:, None] % 7 == proteins % 7)).sum(axis=1) - exact.diagonal()
+    found = HeatKernel(KernelLogistic().wiring(study), 0.1).diagonal(proteins)
+    assert (abs(found - exact.diagonal()) <= exchanged + 1e-5).all()
+    assert not np.allclose(found, exact.diagonal(), atol=1e-4)
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,8 @@ from guiltby.methods.fcml.wiring import Wiring
 from guiltby.methods.solvers import Operator, column_products, in_columns, product, solve
 
 HEAT_ERROR = 1e-6
+MOST_EXACT, PROBES = 20_000, 512
+"""With more proteins than that, the heat kernel's diagonal is read off so many columns."""
 FEW_CELLS = 50_000_000
 """So many scores are worked out and kept however few proteins are asked for."""
 
@@ -113,7 +115,20 @@ class HeatKernel:
         return total
 
     def diagonal(self, proteins: Indices) -> Floats:
-        return in_columns(self._diagonal, proteins)
+        if len(self.wiring) <= MOST_EXACT or not len(proteins):
+            return in_columns(self._diagonal, proteins)
+        return in_columns(self._probed, np.arange(PROBES))[proteins % PROBES, proteins // PROBES]
+
+    def _probed(self, probes: Indices) -> Floats:
+        """Probes by their proteins, which share a column (Bekas, Kokiopoulou and Saad 2007).
+
+        They seldom lie close together, and random signs make what they exchange average zero.
+        """
+        size = len(self.wiring)
+        signs = np.random.default_rng(0).choice(np.float32([-1, 1]), (size, 1))
+        columns = signs * (np.arange(size)[:, None] % PROBES == probes)
+        rows = np.minimum(probes[:, None] + np.arange(0, size, PROBES), size - 1)
+        return (signs * self(columns))[rows, np.arange(len(probes))[:, None]]
 
     def _diagonal(self, proteins: Indices) -> Floats:
         """Half the polynomials are enough, since 2 T(j) T(k) = T(j + k) + T(j - k)."""
