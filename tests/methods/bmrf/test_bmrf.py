@@ -157,3 +157,12 @@ def test_consistent_scores_are_the_highest_among_descendants():
 def test_bad_parameters(parameters, message):
     with pytest.raises(GuiltbyError, match=message):
         Bmrf(**parameters).fit(STUDY)
+
+
+def test_a_large_study_stops_at_firths_fit_and_says_so_unless_told_to_sample(monkeypatch):
+    sampled = scores_of()
+    monkeypatch.setattr(method, "MOST_SAMPLED_PAIRS", 1)
+    assert np.array_equal(scores_of(sample=True), sampled)
+    with collecting_notices() as notices:
+        assert np.array_equal(scores_of(), scores_of(sample=False))
+    assert any("sample=true" in notice for notice in notices)

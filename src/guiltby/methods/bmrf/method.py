@@ -24,6 +24,8 @@ from guiltby.methods.network_options import LabelLinks
 from guiltby.methods.parameters import parameter
 
 TERMS_PER_JOB = 16
+MOST_SAMPLED_PAIRS = 50_000_000
+"""Of proteins and fitted terms. The chains for so many take a few CPU minutes."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,9 @@ class Bmrf(ElasticNet, LabelLinks):
     min_weight: float = parameter(0.0, "Leave out weaker links; the rest count 1.", low=0, high=1)
     domains: bool = parameter(True, "Add the elastic net's score, if domains are given.")
     domain_folds: int = parameter(1, "Above 1, known proteins get it out of fold.", low=1, high=100)
-    sample: bool = parameter(True, "With false, stop at Firth's fit: fast and deterministic.")
+    sample: bool | None = parameter(
+        None, "With false, stop at Firth's fit, which is fast; by default only large studies do."
+    )
     burn_in: int = parameter(200, "Steps before recording starts.", low=0)
     iterations: int = parameter(800, "Steps after that; every fifth is recorded.", low=THINNING)
     jitter: float = parameter(0.01, "Standard deviation of the proposals' noise.", low=0, high=1)
@@ -50,7 +54,7 @@ class Bmrf(ElasticNet, LabelLinks):
         columns, facts = self.choose_terms(labels)
         field = Field.of(self._networks(study), labels.known)
         by_domain = self._domain_scores(study.evidence, labels, columns)
-        chain = Chain(self.burn_in, self.iterations, self.jitter) if self.sample else None
+        chain = self._chain(len(study) * len(columns))
         names = study.ontology.ids[labels.terms]
         job = partial(
             _fit_terms, field, labels.matrix.T.tocsr(), by_domain, names, chain, self.seed
@@ -69,6 +73,12 @@ class Bmrf(ElasticNet, LabelLinks):
         isolated = field.degrees.sum(axis=0)[field.place] == 0
         lift = study.ontology.lifter(labels.terms) if self.consistent else None
         return BmrfModel(labels, columns, log_odds, rules, isolated, self.calibrate, lift, facts)
+
+    def _chain(self, pairs: int) -> Chain | None:
+        if self.sample is None and pairs > MOST_SAMPLED_PAIRS:
+            notify("in a study this large, bmrf stops at Firth's fit; --set sample=true goes on")
+            return None
+        return None if self.sample is False else Chain(self.burn_in, self.iterations, self.jitter)
 
     def _networks(self, study: Study) -> list[Sparse]:
         given = all_networks(study.evidence)
