@@ -1,7 +1,9 @@
 """Time a command or a function, and print tables."""
 
 import json
+import multiprocessing
 import platform
+import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -12,7 +14,8 @@ from typing import Any, TypeVar
 
 import psutil
 
-from guiltby.core.jobs import workers
+from guiltby.core.errors import GuiltbyError
+from guiltby.core.jobs import parallel, workers
 from guiltby.protocols.cost import Cost, metered
 
 Result = TypeVar("Result")
@@ -21,14 +24,17 @@ GUILTBY = (sys.executable, "-m", "guiltby")
 
 # A child's peak memory starts at its parent's, so a bare interpreter stands between the two.
 _LAUNCHER = """
-import json, os, sys, time
+import json, os, signal, sys, time
 start = time.perf_counter()
-_, status, used = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
+child = os.posix_spawnp(sys.argv[3], sys.argv[3:], os.environ)
+signal.signal(signal.SIGALRM, lambda *_: os.kill(child, signal.SIGALRM))
+signal.alarm(int(sys.argv[2]))
+_, status, used = os.wait4(child, 0)
 unit = 1 if sys.platform == "darwin" else 1024
 cost = time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss * unit
 with open(sys.argv[1], "w") as file:
     json.dump(cost, file)
-sys.exit(os.waitstatus_to_exitcode(status))
+sys.exit(abs(os.waitstatus_to_exitcode(status)))
 """
 
 
@@ -50,17 +56,54 @@ def time_call(function: Callable[[], Result]) -> tuple[Result, Cost]:
         return function(), cost
 
 
+def time_apart(function: Callable[[], Any], limit: int) -> Cost:
+    """Call in a new process, which is stopped with a TimeoutError after `limit` seconds."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        try:
+            return pool.apply_async(_cost_of, (function, workers())).get(limit)
+        except multiprocessing.TimeoutError:
+            raise TimeoutError from None
+
+
+def _cost_of(function: Callable[[], Any], cores: int) -> Cost:
+    with parallel(cores):
+        return time_call(function)[1]
+
+
 def time_command(
-    command: Sequence[Any], *, env: Mapping[str, str] | None = None, cwd: Path | None = None
+    command: Sequence[Any],
+    *,
+    env: Mapping[str, str] | None = None,
+    cwd: Path | None = None,
+    limit: int = 0,
 ) -> tuple[str, Cost]:
-    """Run a whole command, such as `[*GUILTBY, "demo"]`, and give its output and cost."""
+    """Run a whole command, such as `[*GUILTBY, "demo"]`, and give its output and cost.
+
+    It is stopped with a TimeoutError after `limit` seconds, if any.
+    """
     with TemporaryDirectory() as scratch:
-        record = Path(scratch, "cost.json")
-        arguments = [sys.executable, "-S", "-c", _LAUNCHER, str(record), *map(str, command)]
+        record, words = Path(scratch, "cost.json"), list(map(str, command))
+        arguments = [sys.executable, "-S", "-c", _LAUNCHER, str(record), str(limit), *words]
         done = subprocess.run(arguments, env=env, cwd=cwd, capture_output=True, text=True)
+        if limit and done.returncode == signal.SIGALRM:
+            raise TimeoutError
         if done.returncode:
-            raise RuntimeError(f"{' '.join(arguments[5:])} failed:\n{done.stderr}")
+            raise RuntimeError(f"{' '.join(words)} failed:\n{done.stderr}")
         return done.stdout, Cost(*json.loads(record.read_text()))
+
+
+def grid_cell(label: str, work: Sequence[Any] | Callable[[], Any], limit: int) -> str:
+    """The time and peak memory of a command or a call, which is also shown as progress."""
+    try:
+        cost = time_apart(work, limit) if callable(work) else time_command(work, limit=limit)[1]
+        cell = f"{cost.wall:.{1 if cost.wall < 10 else 0}f} s, {cost.memory / 1e9:.1f} GB"
+        spent = f" ({_seconds(cost.cpu)} CPU)"
+    except TimeoutError:
+        cell, spent = f"over {limit} s", ""
+    except (RuntimeError, GuiltbyError) as error:
+        cell, spent = "failed", f" ({error})"
+    print(f"{label}: {cell}{spent}", file=sys.stderr, flush=True)
+    return cell
 
 
 def markdown(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
@@ -73,7 +116,9 @@ def markdown(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     return "\n".join(f"| {' | '.join(map(cell, line))} |" for line in lines)
 
 
-def speed_table(rows: Iterable[Row]) -> str:
+def speed_table(results: Iterable[Row | str]) -> str:
+    """One table of the rows, then the results that are tables of their own."""
+
     def cost(of: Cost | None) -> str:
         if of is None:
             return ""
@@ -86,7 +131,10 @@ def speed_table(rows: Iterable[Row]) -> str:
         return [row.work, cost(ours), row.peer, cost(peer), ratio, row.target, row.note]
 
     header = "Work", "guiltby", "Beside", "Its cost", "Speed-up", "Target", "Note"
-    return markdown(header, map(line, rows))
+    results = list(results)
+    lines = [line(each) for each in results if isinstance(each, Row)]
+    tables = [each for each in results if isinstance(each, str)]
+    return "\n\n".join([markdown(header, lines), *tables] if lines else tables)
 
 
 def hardware() -> str:

@@ -1,1 +1,1 @@
-"""The speed table. Each module here has `measure() -> list[Row]`."""
+"""The speed tables. Each module here has a `measure()`, which gives rows or whole tables."""
