@@ -19,7 +19,8 @@ def best_of_rows(values: Floats, count: int, *, first: Indices | None = None) ->
     """
     first = np.zeros(len(values), np.int64) if first is None else first.astype(np.int64)
     count = max(1, min(count, values.shape[1]))
-    return sparse_rows(*_best(np.ascontiguousarray(values), count, first), values.shape[1])
+    columns, kept = _best(np.ascontiguousarray(values), count, first)
+    return sparse_rows(columns, kept, values.shape[1])
 
 
 def sparse_rows(columns: Indices, values: Floats, width: int) -> Sparse:

@@ -125,7 +125,7 @@ class HeatKernel:
         They seldom lie close together, and random signs make what they exchange average zero.
         """
         size = len(self.wiring)
-        signs = np.random.default_rng(0).choice(np.float32([-1, 1]), (size, 1))
+        signs = np.random.default_rng(0).choice(np.array([-1, 1], np.float32), (size, 1))
         columns = signs * (np.arange(size)[:, None] % PROBES == probes)
         rows = np.minimum(probes[:, None] + np.arange(0, size, PROBES), size - 1)
         return (signs * self(columns))[rows, np.arange(len(probes))[:, None]]

@@ -55,11 +55,13 @@ class HConfidence:
     def nearest(self, voters: Mask, k: int) -> Sparse:
         size, shares = len(voters), reciprocal(self.links.sum(axis=1))
         towards = kept(self.links, voters[self.links.indices])
-        parts = [(each.indptr, each.indices, each.data) for each in (self.links, towards)]
-        return _stacked(
-            lambda proteins: sparse_rows(*_overlaps(*parts, shares, min(k, size), proteins), size),
-            blocks(np.arange(size), 1, PROTEINS_A_JOB),
-        )
+        out, back = ((each.indptr, each.indices, each.data) for each in (self.links, towards))
+
+        def job(proteins: Indices) -> Sparse:
+            closest, best = _overlaps(out, back, shares, min(k, size), proteins)
+            return sparse_rows(closest, best, size)
+
+        return _stacked(job, blocks(np.arange(size), 1, PROTEINS_A_JOB))
 
 
 def _stacked(job: Callable[[Indices], Sparse], spans: list[Indices]) -> Sparse:
