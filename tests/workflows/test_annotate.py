@@ -137,12 +137,14 @@ def test_a_query_with_a_reference_id_is_new_and_has_its_twin_as_homologue(annota
 
 def test_the_search_finds_homologues_and_an_orphan_gets_low_probabilities(model, tmp_path):
     fasta = kingdoms.fasta(tmp_path / "new.fasta", PLANT[:15], named=False)
-    rng = np.random.default_rng(1)
+    rng = np.random.default_rng(FAMILIES)  # Lower seeds give the families' ancestors.
     with fasta.open("a") as file:
         file.writelines(f">orphan{i}\n{''.join(rng.choice(RESIDUES, 90))}\n" for i in range(10))
     found = pairs(guiltby.annotate(fasta, model, search="builtin"))
     assert np.mean([found[name(*each), activity(each[1])] for each in PLANT[:15]]) > 0.8
-    assert 0 < np.mean([x for (protein, _), x in found.items() if "orphan" in protein]) < 0.2
+    orphans = {pair: x for pair, x in found.items() if "orphan" in pair[0]}
+    assert len({protein for protein, _ in orphans}) == 10
+    assert max(orphans.values()) < 0.5
 
 
 def test_isoforms_are_one_gene_with_the_longest_sequence(model, tmp_path):

@@ -24,7 +24,7 @@ WIDEST = 320
 class Kernel:
     source: str
     rows: Sparse | Floats
-    """Of unit length, or zero for a protein about which the source says nothing."""
+    """Of unit length if they are to give cosines, and zero for a protein that the source lacks."""
     directional: bool = False
     """Columns are proteins, and a protein is judged without the hits that others have to it.
     It then looks the same in training as a sequence that arrives later."""
@@ -138,13 +138,16 @@ def _scaled(values: Floats, established: int) -> Floats:
 
 def _narrowed(rows: Floats, established: int) -> Floats:
     """The leading principal components of a very wide table."""
-    if rows.shape[1] <= WIDEST:
-        return rows
-    sample = rows[: established : max(1, established // 10_000)]
-    axes = np.random.default_rng(0).standard_normal((rows.shape[1], WIDEST), dtype=np.float32)
+    return rows if rows.shape[1] <= WIDEST else rows @ leading_axes(rows[:established], WIDEST)
+
+
+def leading_axes(rows: Sparse | Floats, count: int) -> Floats:
+    """Columns by at most `count` orthonormal axes, which hold most of the rows' length."""
+    sample = rows[:: max(1, rows.shape[0] // 10_000)]
+    axes = np.random.default_rng(0).standard_normal((rows.shape[1], count), dtype=np.float32)
     for _ in range(3):
         axes = np.linalg.qr(sample.T @ (sample @ axes)).Q
-    return rows @ axes
+    return axes
 
 
 def _unit(rows: Floats) -> Floats:

@@ -121,3 +121,17 @@ def test_tempering_keeps_the_order_and_never_adds_confidence(view):
     odds = np.linspace(-12, 8, 200, dtype=np.float32)
     assert (np.diff(tempered(odds, 0.1, view)) > 0).all()
     assert (tempered(odds, 0.1, view) <= odds)[odds > 0].all()
+
+
+def test_a_partners_other_annotations_count_though_it_has_no_term_to_vote_for():
+    size, pairs = 1200, np.arange(600)
+    network = Network.from_edges("pairs", pairs, pairs + 600, np.ones(600), size=size)
+    terms = {i: [f"{'own' if i < 600 else 'partners'}{i % 6}"] for i in range(size)}
+    study = study_of(size, terms, networks=(network,))
+    codes = np.where(study.annotations.protein < 600, "IDA", "IEA")
+    study = replace(study, annotations=replace(study.annotations, code=codes)).hide(pairs[:6])
+    scores = fit_predictor(Ensemble(), study).probabilities(pairs[:6])
+    assert study.ontology.ids[study.labels.terms[scores.argmax(axis=1)]].tolist() == [
+        f"own{i}" for i in range(6)
+    ]
+    assert scores.max(axis=1).min() > 0.5

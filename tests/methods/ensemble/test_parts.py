@@ -4,9 +4,9 @@ import lightgbm
 import numpy as np
 import pytest
 
-from guiltby.core.arrays import unit_rows
+from guiltby.core.arrays import Sparse, unit_rows
 from guiltby.evidence.kernels import Kernel, kernels
-from guiltby.methods.ensemble import global_ridge
+from guiltby.methods.ensemble import global_ridge, hearsay
 from guiltby.methods.ensemble.forest import SETTINGS, Forest
 from guiltby.methods.ensemble.local_ridge import LocalRidge, Mixture
 from guiltby.methods.ensemble.mixing import even_mixture, loss_gradient
@@ -118,3 +118,18 @@ def test_the_forest_gives_lightgbms_own_scores():
     assert max(tree["num_leaves"] for tree in trees) == SETTINGS["num_leaves"]
     expected = booster.predict(table.T, raw_score=True)
     assert Forest.of(trees).log_odds(table) == pytest.approx(expected, abs=1e-5)
+
+
+def test_hearsay_is_the_mean_of_the_neighbours_and_never_the_proteins_own():
+    rng = np.random.default_rng(0)
+    outlines = rng.normal(size=(30, 4)).astype("f") * (rng.random((30, 1)) < 0.7)
+    outlined, members = outlines.any(axis=1), (rng.random((30, 6)) < 0.2).astype("f")
+    weights = (rng.random((30, 30)) * (rng.random((30, 30)) < 0.2)).astype("f")
+    partners = hearsay._of_partners(Sparse(weights), outlines)
+    fellows = hearsay._of_fellows(Sparse(members), outlines)
+    for protein in range(30):
+        heard = weights[protein] * outlined
+        assert partners[protein] == pytest.approx(heard @ outlines / (heard.sum() or 1), abs=1e-5)
+        others = members[:, members[protein] > 0].T * outlined * (np.arange(30) != protein)
+        means = others @ outlines / (others.sum(axis=1, keepdims=True) + 1)
+        assert fellows[protein] == pytest.approx(means.sum(axis=0) / (len(means) or 1), abs=1e-5)

@@ -11,9 +11,9 @@ import numpy as np
 from scipy.special import expit
 
 from guiltby.core.arrays import Floats, Indices, reciprocal
-from guiltby.methods.ensemble.components import GLOBAL
+from guiltby.methods.ensemble.components import GLOBAL, LOCAL
 from guiltby.methods.ensemble.features import Block, as_table
-from guiltby.methods.ensemble.stacker import Stacker
+from guiltby.methods.ensemble.stacker import Stacker, modest_odds
 from guiltby.methods.protocol import Shares
 
 
@@ -41,11 +41,12 @@ def attribute(stacker: Stacker, block: Block, rows: Indices, terms: Indices) -> 
             lost = sum(values for source, values in own.items() if source in without)
             blend = blend - stacker.weights.get(column.name, 0) * lost
             changed.append(replace(column, values=column.values - lost))
-        trend = next(column.values for column in changed if column.name == GLOBAL)
-        odds = stacker.base_odds(blend, trend, block.components.labels.sizes[terms])
+        left, labels = {column.name: column.values for column in changed}, block.components.labels
+        odds = stacker.base_odds(blend, left[GLOBAL], labels.sizes[terms])
         changed = [replace(columns[0], values=blend), *changed]
         odds += stacker.trees.log_odds(as_table(changed))
-        return expit(odds)
+        modest = modest_odds(labels.prior[terms], left[LOCAL])
+        return expit(np.where(block.unprecedented[rows], modest, odds))
 
     whole, baseline = probability(()), probability(sources)
     effects = {

@@ -85,7 +85,7 @@ def _before_first_term(study: Study, rng: np.random.Generator) -> Study:
     One paper often gives both, so they agree better than a later finding will. Taking them from
     all would leave too few examples of how one aspect informs another.
     """
-    statements, own = study.annotations, own_statements(study, _aspect(study))
+    statements, own = study.annotations, own_statements(study)
     first = np.full(len(study), np.iinfo(np.int64).max)
     np.minimum.at(first, statements.protein[own[SAME]], statements.date[own[SAME]])
     chosen = rng.random(len(study)) < 0.5
@@ -93,12 +93,8 @@ def _before_first_term(study: Study, rng: np.random.Generator) -> Study:
     return replace(study, annotations=statements.where(~(own[OTHER] & later)))
 
 
-def _aspect(study: Study) -> str:
-    return study.aspect or study.aspects[0]
-
-
 def _own_terms(study: Study) -> dict[str, Sparse]:
     """Each protein's stated terms and their parents, by what kind of statement they are."""
-    own = own_statements(study, _aspect(study))
+    own = own_statements(study)
     stated = {source: study.annotations.cells(keep) for source, keep in own.items()}
     return {source: binary(each + each @ study.ontology.parents) for source, each in stated.items()}

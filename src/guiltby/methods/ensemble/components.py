@@ -12,6 +12,7 @@ from guiltby.core.annotations import Labels
 from guiltby.core.arrays import (
     Floats,
     Indices,
+    Mask,
     Sparse,
     kept,
     reciprocal,
@@ -33,6 +34,7 @@ from guiltby.evidence.kernels import (
 )
 from guiltby.methods.ensemble.background import Background
 from guiltby.methods.ensemble.global_ridge import GlobalRidge
+from guiltby.methods.ensemble.hearsay import hearsay
 from guiltby.methods.ensemble.local_ridge import LocalRidge, Mixture
 from guiltby.methods.ensemble.species import SpeciesPriors
 from guiltby.methods.ensemble.tallies import Census, Tally
@@ -40,6 +42,7 @@ from guiltby.methods.own_terms import UNREVIEWED
 
 LOCAL, LEAN, GLOBAL = "local ridge", "lean ridge", "global ridge"
 SUGGESTED = f"{UNREVIEWED}: outright"
+FEWEST_PRECEDENTS = 10
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,7 @@ class Components:
             study,
             found,
             LocalRidge.solve(found, mixture, labels, proteins, neighbours),
-            GlobalRidge.fit([kernel for kernel in found if not kernel.is_sparse], labels),
+            GlobalRidge.fit([*(k for k in found if not k.is_sparse), *hearsay(study)], labels),
             _tallies(study),
             SpeciesPriors.of(study.evidence, labels),
             study.evidence.opinions,
@@ -78,6 +81,14 @@ class Components:
     @cached_property
     def lean(self) -> LocalRidge:
         return self.local.favouring_the_lean()
+
+    @cached_property
+    def unprecedented(self) -> Mask:
+        """Proteins for which nobody votes, if too few annotated ones are so to learn from."""
+        everyone = np.arange(len(self.study))
+        alone = np.all([tally.strength(everyone) == 0 for tally in self.tallies], axis=0)
+        few = np.count_nonzero(alone & self.labels.known) < FEWEST_PRECEDENTS
+        return alone & ~self.labels.known & (few and not self.opinions)
 
     def priors(self, proteins: Indices) -> Floats:
         """Proteins by terms: each term's frequency among the other annotated proteins."""

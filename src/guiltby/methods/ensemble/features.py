@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numba import njit
 
-from guiltby.core.arrays import Floats, Indices, Sparse, row_counts
+from guiltby.core.arrays import Floats, Indices, Mask, Sparse, row_counts
 from guiltby.evidence.kernels import SPECIES
 from guiltby.methods.ensemble.background import Background
 from guiltby.methods.ensemble.components import SUGGESTED, Components
@@ -53,6 +53,10 @@ class Block:
         for name, weight in weights.items():
             blend += np.float32(weight) * departures[name]
         return cls(components, background, proteins, departures, blend)
+
+    @property
+    def unprecedented(self) -> Mask:
+        return self.components.unprecedented[self.proteins] & (self.background.suggested is None)
 
     def candidates(self, count: int) -> Indices:
         """Each protein's most promising terms, with a bias to the rare ones."""

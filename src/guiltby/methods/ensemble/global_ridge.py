@@ -1,4 +1,4 @@
-"""Ridge regression on the dense kernels, over all annotated proteins at once.
+"""Ridge regression on the dense kernels and on hearsay, over all annotated proteins at once.
 
 It finds the broad trends that a few neighbours miss, and ranks the terms that none of them has.
 """
@@ -15,7 +15,7 @@ from guiltby.evidence.kernels import SPECIES, Kernel
 from guiltby.methods.solvers import product
 
 RIDGE = 15.0
-BENDS = 128
+BENDS = 64
 
 
 @dataclass(frozen=True)

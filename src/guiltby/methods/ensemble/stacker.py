@@ -6,13 +6,13 @@ from functools import partial
 from typing import Self
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from guiltby.core.arrays import Floats, Indices, Mask, blocks
 from guiltby.core.jobs import run_jobs
 from guiltby.methods.calibration import Logistic, nonnegative_solution, sample_pairs
 from guiltby.methods.ensemble.background import Background
-from guiltby.methods.ensemble.components import GLOBAL, Components
+from guiltby.methods.ensemble.components import GLOBAL, LOCAL, Components
 from guiltby.methods.ensemble.features import FLOOR, SIZE, Block, Column, as_table
 from guiltby.methods.ensemble.forest import Forest
 from guiltby.methods.ensemble.tallies import gather
@@ -59,6 +59,8 @@ class Stacker:
         corrected = np.take_along_axis(odds, terms, axis=1)
         corrected += self.trees.log_odds(as_table(block.columns(terms))).reshape(terms.shape)
         np.put_along_axis(odds, terms, corrected, axis=1)
+        new = block.unprecedented
+        odds[new] = modest_odds(block.components.labels.prior, block.departures[LOCAL][new])
         return odds
 
     def base_odds(self, blend: Floats, trend: Floats, sizes: Floats) -> Floats:
@@ -95,6 +97,11 @@ class Stacker:
             1 / chance[keep],
             start[keep],
         )
+
+
+def modest_odds(prior: Floats, local: Floats) -> Floats:
+    """By the local ridge alone, for proteins unlike any example, of which trees say anything."""
+    return logit(np.clip(prior + local, prior / 10, 0.99))
 
 
 def _views(blend: Floats, trend: Floats, sizes: Floats) -> tuple[Floats, ...]:
