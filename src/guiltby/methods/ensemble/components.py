@@ -85,8 +85,7 @@ class Components:
     @cached_property
     def unprecedented(self) -> Mask:
         """Proteins for which nobody votes, if too few annotated ones are so to learn from."""
-        everyone = np.arange(len(self.study))
-        alone = np.all([tally.strength(everyone) == 0 for tally in self.tallies], axis=0)
+        alone = np.all([tally.strength == 0 for tally in self.tallies], axis=0)
         few = np.count_nonzero(alone & self.labels.known) < FEWEST_PRECEDENTS
         return alone & ~self.labels.known & (few and not self.opinions)
 
@@ -105,7 +104,7 @@ class Components:
                 proteins
             )
         for tally in background.tallies:
-            heard = (tally.strength(proteins) > 0)[:, None]
+            heard = (tally.strength[proteins] > 0)[:, None]
             blocks[tally.source] = tally.everywhere(proteins) - heard * self.labels.prior
         for each in self.opinions:
             said = each.probabilities[proteins][:, self.labels.terms].toarray()

@@ -80,9 +80,7 @@ class Block:
             columns += [
                 Column(f"votes {number}", share, True, tally.source),
                 Column(f"largest vote {number}", largest, True, tally.source),
-                Column(
-                    f"strength {number}", tally.strength(proteins)[:, None], False, tally.source
-                ),
+                Column(f"strength {number}", tally.strength[proteins, None], False, tally.source),
             ]
         if components.species:
             usual = (others + 0.5) / labels.known.sum(dtype=np.float32)

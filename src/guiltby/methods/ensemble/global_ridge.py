@@ -4,18 +4,21 @@ It finds the broad trends that a few neighbours miss, and ranks the terms that n
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from guiltby.core.annotations import Labels
 from guiltby.core.arrays import Floats, Indices, blocks
+from guiltby.core.jobs import run_jobs
 from guiltby.evidence.kernels import SPECIES, Kernel
 from guiltby.methods.solvers import product
 
 RIDGE = 15.0
 BENDS = 64
+MOST_KEPT = 40_000_000
+"""Each protein is asked for several times, so up to this many scores are worked out just once."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class GlobalRidge:
     inverse: Floats
     coefficients: Floats
     """Terms by columns."""
+    kept: Floats | None = None
 
     @classmethod
     def fit(cls, kernels: Sequence[Kernel], labels: Labels) -> Self:
@@ -38,10 +42,16 @@ class GlobalRidge:
         holders = labels.matrix[known].T.tocsr()
         spans = blocks(np.arange(len(centre)), 1, 64)
         sums = np.hstack([product(holders, design[:, span]) for span in spans])
-        return cls(labels, kernels, centre, inverse, sums @ inverse)
+        ridge, size = cls(labels, kernels, centre, inverse, sums @ inverse), len(labels.known)
+        if size * len(labels.terms) > MOST_KEPT:
+            return ridge
+        pieces = run_jobs(ridge.departures, blocks(np.arange(size), 1, 512), local=True)
+        return replace(ridge, kept=np.vstack(list(pieces)))
 
     def departures(self, proteins: Indices) -> Floats:
         """Proteins by terms: the score less the prior, as if each protein were not annotated."""
+        if self.kept is not None:
+            return self.kept[proteins]
         design = np.hstack(_columns(self.kernels, proteins)) - self.centre
         fitted = design @ self.coefficients.T
         known = self.labels.known[proteins]

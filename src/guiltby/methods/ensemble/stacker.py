@@ -18,8 +18,8 @@ from guiltby.methods.ensemble.forest import Forest
 from guiltby.methods.ensemble.tallies import gather
 
 BLOCK_CELLS = 1_000_000
-BLEND_CELLS = 2_000_000
-LEAST_CHANCE = 0.015
+BLEND_CELLS = 1_000_000
+LEAST_CHANCE = 0.008
 """Pairs are drawn for training by how wrong the blend is about them, and weighted back."""
 
 
@@ -78,7 +78,7 @@ class Stacker:
             np.take_along_axis(each, terms, 1) for each in (block.blend, block.departures[GLOBAL])
         )
         start = self.base_odds(blend, trend, np.maximum(others, 1))
-        chance = np.clip(2 * np.abs(truth - expit(start)), LEAST_CHANCE, 1)
+        chance = np.clip(np.abs(truth - expit(start)), LEAST_CHANCE, 1)
         # A term that only this protein has would not be on offer to a new one.
         keep = (rng.random(terms.shape) < chance) & (others > 0)
         if background.held is not None:

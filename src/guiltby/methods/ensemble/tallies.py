@@ -1,6 +1,7 @@
 """Votes: how much of a protein's partners, homologues or fellow members speaks for a term."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -36,9 +37,10 @@ class Tally:
         voters.eliminate_zeros()
         return cls(source, voters, labels.matrix)
 
-    def strength(self, proteins: Indices) -> Floats:
+    @cached_property
+    def strength(self) -> Floats:
         """How much there is to go by: the partners' weight, or the number of groups."""
-        voters = self.voters[proteins]
+        voters = self.voters
         return voters.sum(axis=1) if self.inside is None else row_counts(voters).astype("f")
 
     def at(self, proteins: Indices, terms: Indices) -> tuple[Floats, Floats]:
@@ -49,12 +51,12 @@ class Tally:
             own = gather(self.inside[proteins], terms)
         total, largest = np.zeros_like(own), np.zeros_like(own)
         _count(arrays_of(voters), arrays_of(counts), counts.shape[1], terms, own, total, largest)
-        return total * reciprocal(self.strength(proteins))[:, None], largest
+        return total * reciprocal(self.strength[proteins])[:, None], largest
 
     def everywhere(self, proteins: Indices) -> Floats:
         """The share of the votes for every term."""
         voters = self.voters[proteins]
-        voters = scale_rows(voters, reciprocal(self.strength(proteins)))
+        voters = scale_rows(voters, reciprocal(self.strength[proteins]))
         total = dense_product(voters, self.counts)
         if self.inside is not None:
             rows, terms = self.inside[proteins].nonzero()
