@@ -4,9 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from guiltby.core.arrays import (
-    Indices,
-)
+from guiltby.core.arrays import Indices
 from guiltby.core.study import Study
 from guiltby.evidence.kernels import kernels
 from guiltby.methods.ensemble.components import Components
