@@ -7,6 +7,7 @@ Name some variants to run only those.
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -18,9 +19,11 @@ from guiltby.evidence.kernels import kernels
 from guiltby.measures.per_protein import protein_curve
 from guiltby.methods.ensemble.method import Ensemble
 from guiltby.protocols.compare import Contest
+from guiltby.protocols.outcome import Outcome
 from guiltby.protocols.split import Split, holdout
 
 PUBLISHED = "fcml", "label-knn", "bmrf", "cascade", "linkage-local"
+SEEDS = 3
 
 
 def variants(evidence: Evidence) -> Iterator[tuple[str, Ensemble, Evidence]]:
@@ -68,6 +71,20 @@ def internals(split: Split, aspect: str) -> tuple[float, float, float]:
     return float(found / targets.truth.matrix.nnz), *fmax
 
 
+def measured(name: str, method: Ensemble, evidence: Evidence, inner: Split) -> list[Outcome]:
+    split = replace(inner, study=replace(inner.study, evidence=evidence))
+    return [Contest([split], bootstrap=0).run(name, method, a)[0] for a in split.aspects]
+
+
+def over_seeds(inner: Split) -> Iterator[tuple[str, str]]:
+    """An added network changes Fmax about as much as a seed does, so one run cannot tell."""
+    for name, _, evidence in variants(inner.study.evidence):
+        if name == "default" or name.startswith("with "):
+            runs = (measured(name, Ensemble(seed=seed), evidence, inner) for seed in range(SEEDS))
+            fmax = np.mean([[each.figures["fmax"] for each in run] for run in runs], axis=0)
+            yield name, " / ".join(f"{each:.4f}" for each in fmax)
+
+
 def main(names: list[str]) -> None:
     study = tasks.yeast_holdout().study
     inner = holdout(study, np.flatnonzero(np.random.default_rng(0).random(len(study)) < 0.2))
@@ -75,14 +92,14 @@ def main(names: list[str]) -> None:
     print(markdown(("Variant", "Fmax", "Mean AP", "CPU s"), []))
     for name, method, evidence in variants(study.evidence):
         if name in names or not names:
-            split = replace(inner, study=replace(inner.study, evidence=evidence))
-            runs = (Contest([split], bootstrap=0).run(name, method, a)[0] for a in split.aspects)
-            outcomes, cost = time_call(lambda runs=runs: list(runs))
+            outcomes, cost = time_call(partial(measured, name, method, evidence, inner))
             cells = (
                 " / ".join(f"{each.figures[measure]:.3f}" for each in outcomes)
                 for measure in ("fmax", "average_precision")
             )
             print(f"| {name} | {' | '.join(cells)} | {cost.cpu:.0f} |", flush=True)
+    if "seeds" in names or not names:
+        print("\n" + markdown(("Variant", f"Mean Fmax of {SEEDS} seeds"), list(over_seeds(inner))))
     if "internals" in names or not names:
         header = "Aspect", "True pairs among the candidates", "Local ridge", "Exact ridge"
         print("\n" + markdown(header, [(a, *internals(inner, a)) for a in inner.aspects]))
