@@ -35,10 +35,12 @@ def hearsay(study: Study) -> Iterator[Kernel]:
     elsewhere = study.ontology.propagate(study.annotations.cells(own[OTHER] | own[UNREVIEWED]))
     outlines = _outlines(elsewhere)
     if hits := homologues(evidence):
+        bits, identity = hits
+        closeness = bits * identity
         # Only homologues tell of this aspect too: partners often got theirs from the same paper.
         for each in (_outlines(study.labels.matrix), outlines):
             if each.any():
-                yield Kernel(HOMOLOGY, _of_partners(hits[0] * hits[1], each, DOUBT))
+                yield Kernel(HOMOLOGY, _of_partners(closeness, each, DOUBT))
     if not outlines.any():
         return
     if linked := [degree_normalized(each) for each in links(evidence).values()]:
